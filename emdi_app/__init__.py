@@ -1,0 +1,1 @@
+"""Charts, controls, translations, the brief and the command line."""

@@ -1,0 +1,1 @@
+"""The method: files → posts → scores → period sums → index → trend, forecast, validation."""

@@ -1,0 +1,1 @@
+"""Period sums to the load and the demand index (Algorithm 1)."""

@@ -1,0 +1,1 @@
+"""Posts to scores: sentiment, the materials mentioned, and stated need."""
