@@ -1,24 +1,38 @@
 """Units for each unit of load, trusted only when they beat the ledger's own recent mean out of sample."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from emdi_core.forecast.history import fill_calendar
 from emdi_core.messages import Message
-from emdi_core.quantities.ledger import beside, ledger_notes
+from emdi_core.quantities.ledger import beside
 
 LAGS = range(15)
-RECENT = 7  # periods in the mean to beat
-WINDOW = 10  # periods behind the ratio; few, because attention drifts against demand
-USUAL = 28  # periods that say what is usual; also the shortest overlap and the oldest ledger
-UNSUPPORTED = 1.3  # a load this many times what the ledger implies is talk, not demand
-# The weight of a period's own load against the window's mean. A small crawl's load is half noise.
-TRUST = (0.5, 1.0)
+# Each weight that the load may have, with a handicap on its misses. The load of a small crawl is largely
+# noise, and full trust passes on the whole of a rumour, so it must win clearly.
+TRUSTS = {0.4: 1.0, 1.0: 1.25}
+RECENT = 7  # entries in the mean to beat
+WINDOW = 28  # periods behind the ratio, and the shortest overlap
+LEAST_RATIOS = 3
 LEAST_CHECKS = 14
 LEAST_GAIN = 0.05
 LEAST_SCORE = 1.28  # standard errors; luck reaches it one time in ten
+
+SHORT_OVERLAP = Message(
+    "Too few periods have both mentions and a ledger entry to check one against the other. "
+    "Fill the ledger's gaps, add posts or choose a longer period."
+)
+OUT_OF_DATE = Message(
+    "Lately too few periods have both mentions and a ledger entry above 0, so load cannot be turned into "
+    "units. Bring the posts and the ledger up to date."
+)
+NO_SKILL = Message(
+    "The posts did not predict this ledger clearly better than the mean of its own last seven entries, "
+    "so they cannot support a quantity. Plan from the ledger itself."
+)
 
 
 @dataclass(frozen=True)
@@ -30,144 +44,77 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Units in a period = `units_per_load` × the load `lag` periods before."""
+    """A period's units: `trust` × `units_per_load` × the load `lag` periods before, and the rest recent mean."""
 
     units_per_load: float
     lag: int
+    trust: float
     error: float  # mean absolute error out of sample, in units a period
-    baseline_error: float  # the same for the mean of the ledger's last seven periods
+    baseline_error: float  # the same for the mean of the ledger's last seven entries
     checks: pd.DataFrame = field(repr=False)  # ledger, calibrated and recent_mean, in each period checked
-    load: pd.Series = field(repr=False)  # without the spikes that the ledger did not bear out
-    noise: float  # the ratio's relative error in one period
-    drift: float  # its relative change from one window to the next
-    age: int  # periods since the last entry used
-    notes: tuple[Message, ...]
-
-    def spread(self, leads: np.ndarray) -> np.ndarray:
-        """The relative error of a total over each of `leads`, even if every load were known."""
-        windows_apart = (self.age + (leads + WINDOW) / 2) / WINDOW
-        return np.sqrt(np.maximum(self.noise**2 * (1 / leads + 1 / WINDOW), self.drift**2 * windows_apart))
+    load: pd.Series = field(repr=False)
+    ledger: pd.Series = field(repr=False)  # the entries used, on the load's periods
 
 
 def calibrate(load: pd.Series, ledger: pd.Series) -> Calibration | Refusal:
     load, _ = fill_calendar(load)
     units = beside(ledger, pd.DatetimeIndex(load.index))
-    if refusal := _overlap_refusal((load + units).notna().to_numpy()):
-        return refusal
-    lagged = pd.DataFrame({lag: load.shift(lag) for lag in LAGS})
-    borne_out = _borne_out(lagged, units)
-    mean_load = _window_mean(borne_out)
-    ratios = _window_mean(_paired(units, lagged)) / mean_load.where(mean_load > 0)
-    estimates = pd.concat(
-        {trust: ratios.shift() * (trust * lagged + (1 - trust) * mean_load.shift()) for trust in TRUST},
-        axis=1,
-    )
-    checks, (_, lag) = _walk_forward(estimates, units)
-    error, baseline_error = (
-        float((checks[name] - checks["ledger"]).abs().mean()) for name in ("calibrated", "recent_mean")
-    )
-    if refusal := _skill_refusal(checks, error, baseline_error):
-        return refusal
-    ratio = ratios[lag].where(borne_out[lag].notna()).dropna()
-    age = int((load.index > ratio.index[-1]).sum())
-    if age > USUAL or ratio.iloc[-1] == 0:
-        return Refusal(
-            Message(
-                "The latest ledger entries are all 0, or no post mentioned the material before them, "
-                "so load cannot be turned into units. Add recent entries and posts."
-            )
-        )
-    return Calibration(
-        units_per_load=float(ratio.iloc[-1]),
-        lag=lag,
-        error=error,
-        baseline_error=baseline_error,
-        checks=checks,
-        load=borne_out[lag].shift(-lag).fillna(load),
-        noise=_relative_error(ratios[lag].shift() * borne_out[lag], units),
-        drift=_relative_error(ratios[lag].shift(WINDOW) * mean_load[lag], ratios[lag] * mean_load[lag]),
-        age=age,
-        notes=ledger_notes(ledger, units),
-    )
-
-
-def _paired(units: pd.Series, lagged: pd.DataFrame) -> pd.DataFrame:
-    """The ledger once for each lag, wherever that lag has a load."""
-    return (0 * lagged).add(units, axis=0)
-
-
-def _window_mean(values: pd.DataFrame) -> pd.DataFrame:
-    return values.rolling(WINDOW, min_periods=WINDOW // 2).mean()
-
-
-def _borne_out(lagged: pd.DataFrame, units: pd.Series) -> pd.DataFrame:
-    """The loads that have a ledger entry, cut back where, as in a rumour, they are high and it is not."""
-    paired = _paired(units, lagged)
-    lagged = lagged.where(paired.notna())
-    usual_load, usual_units = (values.rolling(USUAL, min_periods=1).median() for values in (lagged, paired))
-    ceiling = usual_load * (UNSUPPORTED * paired / usual_units).clip(lower=1)
-    return lagged.mask((lagged > ceiling) & (ceiling > 0), ceiling)
-
-
-def _walk_forward(estimates: pd.DataFrame, units: pd.Series) -> tuple[pd.DataFrame, tuple[float, int]]:
-    """Each period's estimate by the candidate that had done best before it, and the best in the end."""
-    recent_mean = units.rolling(RECENT, min_periods=3).mean().shift()
-    misses = estimates.sub(units, axis=0).abs()
-    gains = misses.rsub((recent_mean - units).abs(), axis=0).fillna(0).cumsum()
-    best = gains.to_numpy().argmax(axis=1)
-    calibrated = estimates.to_numpy()[np.arange(len(best)), np.r_[0, best[:-1]]]
-    checks = pd.DataFrame({"ledger": units, "calibrated": calibrated, "recent_mean": recent_mean})
-    return checks.dropna(), estimates.columns[best[-1]]
-
-
-def _relative_error(estimate: pd.Series, actual: pd.Series) -> float:
-    """Weighted by volume, since the quiet periods before an emergency say little about it."""
-    misses = (estimate - actual).dropna()
-    size = np.linalg.norm(actual[misses.index])
-    return float(np.linalg.norm(misses) / size) if size else 0.0
-
-
-def _overlap_refusal(shared: np.ndarray) -> Refusal | None:
-    if shared.sum() < USUAL:
+    if (shared := int((load + units).count())) < WINDOW:
         return Refusal(
             Message(
                 "The ledger and the posts have {count} periods in common, and a quantity needs {least}. "
                 "Add ledger entries or widen the date range.",
-                count=int(shared.sum()),
-                least=USUAL,
+                count=shared,
+                least=WINDOW,
             )
         )
-    if shared[-USUAL:].sum() < WINDOW // 2:
-        return Refusal(
-            Message(
-                "Too few of the last {count} periods have both posts and a ledger entry. Bring both up to date.",
-                count=USUAL,
-            )
-        )
-    return None
-
-
-def _skill_refusal(checks: pd.DataFrame, error: float, baseline_error: float) -> Refusal | None:
+    lagged = pd.DataFrame({lag: load.shift(lag) for lag in LAGS})
+    ratios = _ratios(lagged, units)
+    checks, trust, lag = _walk_forward(ratios.shift() * lagged, units)
     misses = checks.sub(checks["ledger"], axis=0).abs()
-    gains = (misses["recent_mean"] - misses["calibrated"]).to_numpy()
-    if len(gains) < LEAST_CHECKS:
-        return Refusal(
-            Message(
-                "Too few periods have both mentions and a ledger entry to check one against the other. "
-                "Fill the ledger's gaps, add posts or choose a longer period."
-            )
-        )
-    if error < (1 - LEAST_GAIN) * baseline_error and gains.sum() > LEAST_SCORE * _error_of_sum(gains):
-        return None
-    return Refusal(
-        Message(
-            "The posts did not predict this ledger clearly better than the mean of its own last seven "
-            "periods, so they cannot support a quantity. Plan from the ledger itself."
-        )
-    )
+    if len(checks) < LEAST_CHECKS:
+        return Refusal(SHORT_OVERLAP)
+    if not _clearly_smaller(misses["calibrated"].to_numpy(), misses["recent_mean"].to_numpy()):
+        return Refusal(NO_SKILL)
+    if not (ratio := float(ratios[lag].iloc[-1])) > 0:
+        return Refusal(OUT_OF_DATE)
+    error, baseline_error = misses[["calibrated", "recent_mean"]].mean().tolist()
+    return Calibration(ratio, lag, trust, error, baseline_error, checks, load, units)
 
 
-def _error_of_sum(values: np.ndarray) -> float:
-    """Newey-West, so that one lucky stretch does not count as many separate successes."""
-    blocks = np.convolve(values - values.mean(), np.ones(4))
-    return float(np.linalg.norm(blocks) / 2)
+def blend(from_load: Any, recent_mean: Any, trust: float) -> Any:
+    return trust * from_load + (1 - trust) * recent_mean
+
+
+def _ratios(lagged: pd.DataFrame, units: pd.Series) -> pd.DataFrame:
+    """Units per load up to each period, for each lag.
+
+    Sums of three periods even out zeros, and a median passes over a rumour, which lifts only the load.
+    """
+    paired = (0 * lagged).add(units, axis=0)
+    loads, entries = (values.where(paired.notna()).rolling(3, 1).sum() for values in (lagged, paired))
+    ratios = (entries / loads).where(paired.notna() & (loads > 0))
+    return ratios.rolling(WINDOW, LEAST_RATIOS).median()
+
+
+def _walk_forward(from_load: pd.DataFrame, units: pd.Series) -> tuple[pd.DataFrame, float, int]:
+    """Each entry's estimate by the trust and lag that had done best before it, and the best in the end."""
+    recent_mean = units.dropna().rolling(RECENT).mean().shift().reindex(units.index)
+    means = pd.DataFrame(dict.fromkeys(LAGS, recent_mean))
+    estimates = pd.concat({trust: blend(from_load, means, trust) for trust in TRUSTS}, axis=1)
+    misses = estimates.sub(units, axis=0).abs() * [TRUSTS[trust] for trust, _ in estimates.columns]
+    gains = misses.rsub((recent_mean - units).abs(), axis=0).fillna(0).cumsum()
+    best = gains.to_numpy().argmax(axis=1)
+    calibrated = estimates.to_numpy()[np.arange(len(best)), np.r_[0, best[:-1]]]
+    checks = pd.DataFrame({"ledger": units, "calibrated": calibrated, "recent_mean": recent_mean})
+    trust, lag = estimates.columns[best[-1]]
+    return checks.dropna(), float(trust), int(lag)
+
+
+def _clearly_smaller(misses: np.ndarray, baseline_misses: np.ndarray) -> bool:
+    """A one-sided Diebold-Mariano test, in which neither a lucky day nor a rumour decides."""
+    gains = baseline_misses - misses
+    gains = gains.clip(*np.quantile(gains, [0.05, 0.95]))
+    # Newey-West over four periods, so that one good stretch is not counted as many separate successes.
+    error = np.linalg.norm(np.convolve(gains - gains.mean(), np.ones(4))) / 2
+    return bool(misses.sum() < (1 - LEAST_GAIN) * baseline_misses.sum() and gains.sum() > LEAST_SCORE * error)

@@ -1,18 +1,16 @@
 """The total needed over a lead time, and what it means for stock."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from statistics import NormalDist
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
-from emdi_core.forecast import forecast_total
-from emdi_core.messages import UserError
+from emdi_core.messages import Message, UserError
 from emdi_core.quantities.calibration import Calibration, Refusal, calibrate
+from emdi_core.quantities.ledger import ledger_notes
+from emdi_core.quantities.total import running_total
 
 Records = Literal["need", "handouts"]
 LONGEST_LEAD_TIME = 1000
@@ -36,6 +34,7 @@ class OrderPlan:
     calibration: Calibration
     lead_time: int
     service_level: float
+    notes: tuple[Message, ...]
     refusal: None = None
 
 
@@ -54,7 +53,7 @@ def plan_order(
     calibration = calibrate(load, ledger)
     if isinstance(calibration, Refusal):
         return calibration
-    quantile = _running_total(calibration, lead_time)
+    quantile = running_total(calibration, lead_time)
     path = pd.DataFrame({"total": quantile(0.5), "lower_80": quantile(0.1), "upper_80": quantile(0.9)})
     total, lower, upper = path.iloc[-1].tolist()
     target = float(quantile(service_level).iloc[-1])
@@ -72,29 +71,8 @@ def plan_order(
         calibration=calibration,
         lead_time=lead_time,
         service_level=service_level,
+        notes=ledger_notes(ledger, calibration.ledger),
     )
-
-
-def _running_total(calibration: Calibration, lead_time: int) -> Callable[[float], pd.Series]:
-    """The quantiles of the units summed up to each period. The first `lag` follow loads already seen."""
-    load, lag = calibration.load, calibration.lag
-    forecast = forecast_total(load, lead_time)
-    seen = np.r_[0, load.ffill().to_numpy()[len(load) - lag :].cumsum()]
-    spread = calibration.spread(np.arange(1, lead_time + 1))
-
-    def loads(q: float) -> np.ndarray:
-        return np.r_[seen[1:], seen[-1] + forecast.quantile(q)][:lead_time]
-
-    middle = loads(0.5)
-
-    def quantile(q: float) -> pd.Series:
-        z = NormalDist().inv_cdf(q)
-        # The forecast's error and the ratio's are taken as independent.
-        reach = np.sign(z) * np.hypot(loads(q) - middle, middle * np.expm1(z * spread))
-        units = calibration.units_per_load * np.maximum(middle + reach, 0)
-        return pd.Series(units, forecast.periods).cummax()
-
-    return quantile
 
 
 def _first_above(running_total: pd.Series, stock: float) -> pd.Timestamp | None:
