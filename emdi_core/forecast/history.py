@@ -34,6 +34,10 @@ class History:
         return ~np.isnan(self.load)
 
     @property
+    def days_per_period(self) -> float:
+        return self.period.step / pd.Timedelta(days=1)
+
+    @property
     def peak(self) -> float:
         return float(np.nanmax(self.load))
 
