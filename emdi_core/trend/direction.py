@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from emdi_core.messages import UserError
-from emdi_core.trend.series import as_floats, fold, observed_mean, on_calendar, ranks
+from emdi_core.periods import PERIODS, Period
+from emdi_core.trend.series import as_floats, block_means, on_calendar, ranks, without_cycle
 
 Direction = Literal["rising", "falling", "none"]
 
@@ -24,40 +25,42 @@ def direction_of(series: pd.Series | ArrayLike, significance: float = 0.05) -> D
         raise UserError(
             "The significance level must be between 0 and 1, such as 0.05, not {value}.", value=significance
         )
-    values = _coarsen(ranks(in_time_order(series)), _points_per_day(series))
+    values, period = in_time_order(series)
+    values = _coarsen(ranks(values), period)
     times = np.flatnonzero(np.isfinite(values))
-    values = values[times]
-    if len(values) < FEWEST_PERIODS or np.ptp(values) == 0:
+    if len(times) < FEWEST_PERIODS or np.ptp(values[times]) < 1e-9:
         return "none"
-    sign = np.sign(np.cov(times, values)[0, 1])
-    values = sign * values
-    if sign == 0 or 2 * min(_slope_p_value(times, values), _steps_p_value(values)) >= significance:
+    sign = np.sign((times - times.mean()) @ (values[times] - values[times].mean()))
+    if sign == 0 or 2 * _rise_p_value(sign * values) >= significance:
         return "none"
     return "rising" if sign > 0 else "falling"
 
 
-def in_time_order(series: pd.Series | ArrayLike) -> np.ndarray:
-    return on_calendar(series)[0].to_numpy() if _is_dated(series) else as_floats(series)
+def in_time_order(series: pd.Series | ArrayLike) -> tuple[np.ndarray, Period]:
+    """Values without dates are taken as days, in the order given."""
+    if isinstance(series, pd.Series) and isinstance(series.index, pd.DatetimeIndex):
+        regular, period = on_calendar(series)
+        return regular.to_numpy(), period
+    return as_floats(series), PERIODS["day"]
 
 
-def _is_dated(series: object) -> bool:
-    return isinstance(series, pd.Series) and isinstance(series.index, pd.DatetimeIndex)
+def _coarsen(values: np.ndarray, period: Period) -> np.ndarray:
+    """Removes an hourly series' daily cycle, and averages a long series in blocks."""
+    if period.name == "hour":
+        values = without_cycle(values, 24)
+    return block_means(values, max(1, math.ceil(len(values) / MOST_POINTS)))
 
 
-def _points_per_day(series: pd.Series | ArrayLike) -> int:
-    return 24 if _is_dated(series) and on_calendar(series)[1].name == "hour" else 1
+def _rise_p_value(values: np.ndarray) -> float:
+    slope = _slope_p_value(values)
+    blocks = block_means(values, 3)
+    if np.isfinite(blocks).sum() >= 2 * FEWEST_PERIODS:
+        # Noise from period to period can disguise a slow wander as a trend; block means show it for what it is.
+        slope = math.sqrt(slope * _slope_p_value(blocks))
+    return min(slope, _steps_p_value(values))
 
 
-def _coarsen(values: np.ndarray, per_day: int) -> np.ndarray:
-    """Averages a long series in blocks, so that period-to-period noise does not hide a slow wander."""
-    if per_day > 1 and len(values) >= 3 * per_day:
-        days = fold(values, per_day)
-        values = (days - observed_mean(days, axis=0)).ravel()
-    width = math.ceil(len(values) / MOST_POINTS)
-    return observed_mean(fold(values, width), axis=1) if width > 1 else values
-
-
-def _slope_p_value(times: np.ndarray, values: np.ndarray) -> float:
+def _slope_p_value(values: np.ndarray) -> float:
     """One-sided p for a rising line with AR(1) errors.
 
     Plugging in one estimate of the autocorrelation fires far too often on short series, so the p-values
@@ -65,9 +68,10 @@ def _slope_p_value(times: np.ndarray, values: np.ndarray) -> float:
     """
     from scipy.special import stdtr
 
+    times = np.flatnonzero(np.isfinite(values))
     carried = np.hstack([np.zeros_like(PERSISTENCE), PERSISTENCE ** np.diff(times)])
     spread = np.sqrt(1 - carried**2)
-    one, t, y = ((v - carried * np.roll(v, 1)) / spread for v in (np.ones(len(times)), times, values))
+    one, t, y = ((v - carried * np.roll(v, 1)) / spread for v in (np.ones(len(times)), times, values[times]))
     t, y = _without(t, one), _without(y, one)
     freedom = len(times) - 2
     squares = _dot(*[_without(y, t)] * 2) + 1e-12
@@ -82,7 +86,7 @@ def _steps_p_value(values: np.ndarray) -> float:
     """One-sided sign test on the steps. It finds a smooth rise that ends in a long flat, which fits no line."""
     from scipy.special import bdtr
 
-    steps = np.diff(values)
+    steps = np.diff(values[np.isfinite(values)])
     return float(bdtr((steps < 0).sum(), (steps != 0).sum(), 0.5))
 
 

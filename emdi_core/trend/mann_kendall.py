@@ -28,7 +28,7 @@ class Trend:
 def assess_trend(series: pd.Series | ArrayLike, significance: float = 0.05) -> Trend:
     """Tests the observed periods of a load or an index for a monotonic trend."""
     direction = direction_of(series, significance)
-    values = in_time_order(series)
+    values, _ = in_time_order(series)
     values = values[np.isfinite(values)]
     if len(values) < FEWEST_PERIODS:
         reason = Message(

@@ -8,16 +8,18 @@ import pandas as pd
 
 from emdi_core.messages import Message
 from emdi_core.periods import Period
-from emdi_core.trend.series import delayed, fold, observed_mean, on_calendar, ratio
+from emdi_core.trend.series import block_means, delayed, fold, observed_mean, on_calendar, ratio
 
 Verdict = Literal["rising", "falling", "steady", "unknown"]
 
 FEWEST_POSTS = 10
 FEWEST_PAIRS = 3
 # Stricter than 5%, because neighbouring days are alike and the test takes them to be independent.
-SIGNIFICANCE = 0.01
+SIGNIFICANCE = 0.02
 LEAST_NOISE = 0.03
-SHOOTING_UP = 1.25
+# The last 1, 2 or 3 days are climbing at this many times the days before; in a calm series, already at less.
+CLIMB = {1: 1.5, 2: 1.4, 3: 1.3}
+CALM_CLIMB = 1.15
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,21 @@ def recent_change(load: pd.Series, posts: pd.Series | None = None) -> RecentChan
     counts = None if posts is None else posts.reindex(load.index).to_numpy(dtype=float)
     if _too_few_posts(values, counts, width):
         return replace(result, reason=Message("There are too few posts to say."))
-    verdict = _verdict(values, counts, width, result.change)
-    if verdict == "unknown":
+    now, before = _like_periods(values, width)
+    noise, freedom = _noise(_log_ratios(now, before))
+    pairs = int(np.isfinite(now[-1]).sum())
+    if pairs < min(FEWEST_PAIRS, width) or freedom < 2:
         return replace(result, reason=_too_short())
-    if verdict == "falling" and _shooting_up(values, period):
+    growth = float(_log_ratios(now, before, pooled=True)[-1, 0])
+    rising = result.change is None or result.change > 0
+    beyond_noise = abs(growth) > _margin(noise, freedom, pairs) and _beyond_chance(values, counts, width)
+    # Gaps can make the means of all observed periods point the other way from those of like periods.
+    if not beyond_noise or rising != (growth > 0):
+        return replace(result, verdict="steady")
+    if not rising and _climbing(values, period, noise):
         reason = Message("The load is lower on the whole, but the latest periods are climbing again.")
         return replace(result, verdict="steady", turning_up=True, reason=reason)
-    return replace(result, verdict=verdict)
+    return replace(result, verdict="rising" if rising else "falling")
 
 
 def _too_short() -> Message:
@@ -94,34 +104,30 @@ def _too_few_posts(values: np.ndarray, counts: np.ndarray | None, width: int) ->
     return bool(np.nansum(counts[-2 * width :][np.isfinite(both)]) < FEWEST_POSTS)
 
 
-def _verdict(values: np.ndarray, counts: np.ndarray | None, width: int, change: float | None) -> Verdict:
-    """A t-test on log ratios of like periods (Monday to Monday), in which weekly and daily cycles cancel."""
+def _like_periods(values: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each day beside the same day a window earlier, so that weekly and daily cycles cancel.
+
+    A row is a window and a column a day (three hours, in a 24-hour window). Only pairs seen twice are kept.
+    """
+    block = {168: 24, 24: 3}.get(width, 1)
+    earlier = delayed(values, width)
+    paired = np.where(np.isnan(values + earlier), np.nan, 1.0)
+    now, before = (fold(block_means(paired * v, block), width // block) for v in (values, earlier))
+    return now, before
+
+
+def _log_ratios(now: np.ndarray, before: np.ndarray, pooled: bool = False) -> np.ndarray:
+    """For each pair, or for each window's means. A tenth of the window's level keeps zeros finite."""
+    means = [observed_mean(side, axis=1)[:, None] for side in (now, before)]
+    offset = np.fmax(0.05 * (means[0] + means[1]), 1e-300)
+    top, bottom = means if pooled else (now, before)
+    return np.log((top + offset) / (bottom + offset))
+
+
+def _margin(noise: float, freedom: int, pairs: int) -> float:
     from scipy.special import stdtrit
 
-    growth = _growth(values, width)
-    pairs = int(np.isfinite(growth[-1]).sum())
-    noise, freedom = _noise(growth)
-    if pairs < min(FEWEST_PAIRS, width) or freedom < FEWEST_PAIRS - 1:
-        return "unknown"
-    margin = stdtrit(freedom, 1 - SIGNIFICANCE / 2) * max(noise, LEAST_NOISE) / np.sqrt(pairs)
-    mean = observed_mean(growth[-1])
-    if abs(mean) <= margin or not _beyond_counting_noise(values, counts, width):
-        return "steady"
-    if mean > 0:
-        return "rising" if change is None or change > 0 else "steady"
-    return "falling" if change is not None and change < 0 else "steady"
-
-
-def _growth(values: np.ndarray, width: int) -> np.ndarray:
-    """Log ratios to one window earlier: a row for each window, a column for each day (or 3 hours of 24)."""
-    block = {168: 24, 24: 3}.get(width, 1)
-    now, before = values, delayed(values, width)
-    unpaired = np.isnan(now + before)
-    now, before = (observed_mean(fold(np.where(unpaired, np.nan, v), block), axis=1) for v in (now, before))
-    # The offset keeps zeros finite. It follows the level, so that a long-past peak does not flatten today.
-    now, before = fold(now, width // block), fold(before, width // block)
-    offset = np.fmax(0.1 * observed_mean(now + before, axis=1), 1e-300)[:, None]
-    return np.log(now + offset) - np.log(before + offset)
+    return float(stdtrit(freedom, 1 - SIGNIFICANCE / 2) * max(noise, LEAST_NOISE) / np.sqrt(pairs))
 
 
 def _noise(growth: np.ndarray) -> tuple[float, int]:
@@ -140,7 +146,7 @@ def _scatter(rows: np.ndarray) -> tuple[float, int]:
     return float(np.sqrt(ratio(squares, freedom))), freedom
 
 
-def _beyond_counting_noise(values: np.ndarray, counts: np.ndarray | None, width: int) -> bool:
+def _beyond_chance(values: np.ndarray, counts: np.ndarray | None, width: int) -> bool:
     """Whether the change exceeds what chance alone does to so few posts, however regular they look."""
     if counts is None:
         return True
@@ -149,16 +155,30 @@ def _beyond_counting_noise(values: np.ndarray, counts: np.ndarray | None, width:
     return bool(abs(recent - previous) / (recent + previous) * np.sqrt(posts) > 2)
 
 
-def _shooting_up(values: np.ndarray, period: Period) -> bool:
-    if period.name == "hour":
-        days = fold(values, 24)
-        return any(_ends_high(observed_mean(days[:, -hours:], axis=1)) for hours in (3, 24))
-    return period.name == "day" and _ends_high(values)
+def _climbing(values: np.ndarray, period: Period, noise: float) -> bool:
+    if period.name != "hour":
+        return period.name == "day" and _ends_high(values, noise)
+    days = fold(values, 24)
+    same_hours = observed_mean(days[:, -3:], axis=1)
+    return _ends_high(observed_mean(days, axis=1), noise) or _step_up(same_hours, 1) > CLIMB[1]
 
 
-def _ends_high(days: np.ndarray) -> bool:
-    """Whether the last one, two or three days stand well above the three before them."""
-    return any(
-        observed_mean(days[-last:]) > SHOOTING_UP * observed_mean(days[-last - 3 : -last])
-        for last in (1, 2, 3)
-    )
+def _ends_high(days: np.ndarray, noise: float) -> bool:
+    """Whether the last day tops the week, or the last one to three stand well above the three before."""
+    week = days[-8:-1]
+    if days[-1] > min(np.nanmax(week, initial=0), CLIMB[1] * observed_mean(week)):
+        return True
+    for last, climb in CLIMB.items():
+        factor = np.clip(np.exp(1.2 * noise), CALM_CLIMB, climb)
+        # A step that came on this weekday in each of the last three weeks is only the weekly cycle.
+        usual = np.min([_step_up(days[:-back], last) for back in (7, 14, 21)])
+        if _step_up(days, last) > factor * (usual if 1 < usual < np.inf else 1):
+            return True
+    return False
+
+
+def _step_up(days: np.ndarray, last: int) -> float:
+    """The mean of the `last` days over that of the three observed before them."""
+    days = days[np.isfinite(days)]
+    latest, before = observed_mean(days[-last:]), observed_mean(days[-last - 3 : -last])
+    return np.inf if latest > before == 0 else float(ratio(latest, before))

@@ -18,10 +18,12 @@ def on_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
         )
     series = pd.Series(as_floats(series), series.index).sort_index()
     times = pd.DatetimeIndex(series.index)
-    period = period_of(times)
+    period = period_of(times.tz_localize(None))
     if len(times) < 2 or (np.diff(times.values) == period.step).all():
         return series, period
-    calendar = pd.date_range(times[0], times[-1], freq=period.step)
+    calendar = pd.date_range(
+        times[0], times[-1], freq="h" if period.name == "hour" else f"{period.step.days}D"
+    )
     if not times.isin(calendar).all():
         raise UserError("The series' times are not whole hours apart. Add it up by hour, day or week first.")
     return series.reindex(calendar), period
@@ -49,12 +51,31 @@ def fold(values: np.ndarray, width: int) -> np.ndarray:
     return np.concatenate([np.full(-len(values) % width, np.nan), values]).reshape(-1, width)
 
 
+def block_means(values: np.ndarray, width: int) -> np.ndarray:
+    return observed_mean(fold(values, width), axis=1)
+
+
+def without_cycle(values: np.ndarray, season: int) -> np.ndarray:
+    """The values less their mean at that point of the cycle, if three cycles or more show that there is one."""
+    observed = np.isfinite(values).sum()
+    if observed < 3 * season:
+        return values
+    cycles = fold(values, season)
+    rest = (cycles - observed_mean(cycles, axis=0)).ravel()[-len(values) % season :]
+    return rest if np.nanvar(rest) / (observed - season) < np.nanvar(values) / (observed - 1) else values
+
+
 def delayed(values: np.ndarray, periods: int) -> np.ndarray:
     """What each period's value was `periods` earlier (later, if negative)."""
     padding = np.full(abs(periods), np.nan)
     if periods >= 0:
         return np.concatenate([padding, values])[: len(values)]
     return np.concatenate([values, padding])[-periods:]
+
+
+def at_lags(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
+    """A column for each lag, holding the value that many periods later."""
+    return np.column_stack([delayed(values, -lag) for lag in lags])
 
 
 def ranks(values: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Surge alerts: periods whose load exceeds what the preceding ones predict, as in EARS and epitweetr."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,10 @@ from emdi_core.messages import UserError
 from emdi_core.trend.series import delayed, fold, on_calendar, ratio
 
 FEWEST_POSTS = 8
+# For each quiet day, or each quiet week of weekly data.
 FALSE_ALARMS = 0.015
+SMALLEST_SURGE = 1.25
+LEAST_WANDER = 0.05**2
 
 
 @dataclass(frozen=True)
@@ -19,17 +23,54 @@ class Baseline:
     cycle: int
     # The level skips this many of the latest cycles, so that a surge's first day does not hide its second.
     skip: int
-    level: int
+    # The long baseline is the more precise; the short one takes over when the level is moving.
+    level: tuple[int, int]
     noise: int
     # Noise is read from pairs of periods this far apart: near enough for a trend not to count as noise.
     pair_distances: tuple[int, ...]
 
 
 BASELINES = {
-    "hour": Baseline(cycle=24, skip=0, level=14, noise=28, pair_distances=(1,)),
-    "day": Baseline(cycle=1, skip=1, level=14, noise=56, pair_distances=(1, 2, 3)),
-    "week": Baseline(cycle=1, skip=0, level=6, noise=26, pair_distances=(1, 2)),
+    "hour": Baseline(cycle=24, skip=0, level=(7, 28), noise=28, pair_distances=(1,)),
+    "day": Baseline(cycle=1, skip=1, level=(7, 28), noise=56, pair_distances=(1, 2, 3)),
+    "week": Baseline(cycle=1, skip=0, level=(4, 12), noise=26, pair_distances=(1, 2)),
 }
+
+
+class Noise(NamedTuple):
+    """The load's past relative variance, and what counting alone would give if all posts weighed alike."""
+
+    total: np.ndarray
+    counting: np.ndarray
+
+    def variance(self, posts: np.ndarray, periods: np.ndarray | float = 1.0) -> np.ndarray:
+        """The relative variance of a mean over `periods` that hold `posts` in all.
+
+        Sampling noise shrinks as posts grow; the rest, a wander from period to period, does not. Unequal
+        posts make sampling noise up to about twice the counting noise. Sums do not show by how much, so the
+        split that is more cautious for this number of posts is used.
+        """
+        splits = (1.0, np.clip(self.total / self.counting, 1, 2))
+        wanders = (np.maximum(self.total - split * self.counting, LEAST_WANDER) for split in splits)
+        return np.maximum(
+            *(ratio(w, periods) + split / posts for w, split in zip(wanders, splits, strict=True))
+        )
+
+
+class Past(NamedTuple):
+    """Sums over each period's baseline. Exposure is the posts collected under "share", and otherwise 1."""
+
+    periods: np.ndarray
+    load: np.ndarray
+    posts: np.ndarray
+    exposure: np.ndarray
+
+    @property
+    def level(self) -> np.ndarray:
+        return ratio(self.load, self.exposure)
+
+    def variance(self, noise: Noise) -> np.ndarray:
+        return noise.variance(self.posts + 1, self.periods)
 
 
 def find_surges(load: pd.Series, posts: pd.Series, collected: pd.Series, measure: str) -> pd.DataFrame:
@@ -53,46 +94,46 @@ def _predict(
     from scipy.special import fdtri
 
     seen = np.where(np.isfinite(load + posts + exposure), 1.0, np.nan)
-    periods, past_load, past_posts, past_exposure = (
-        _past_sum(seen * values, baseline.level, baseline.skip, baseline.cycle)
-        for values in (seen, load * exposure, posts, exposure)
+    noise = _noise(load, seen * posts, baseline)
+    past = _past([seen, seen * load * exposure, seen * posts, seen * exposure], noise, baseline)
+    # One more post than was seen, because a run of zeros does not prove a rate of zero.
+    one_post = np.where(past.posts > 0, ratio(past.load, past.posts), ratio(load * exposure, posts))
+    level = ratio(past.load + np.nan_to_num(one_post), past.exposure)
+    due_posts = ratio(past.posts + 1, past.exposure) * exposure
+    factor = fdtri(2 / noise.variance(due_posts), 2 / past.variance(noise), 1 - FALSE_ALARMS / baseline.cycle)
+    return past.level, level * np.maximum(factor, SMALLEST_SURGE)
+
+
+def _past(terms: list[np.ndarray], noise: Noise, baseline: Baseline) -> Past:
+    short, long = (
+        Past(*(_past_sum(term, length, baseline.skip, baseline.cycle) for term in terms))
+        for length in baseline.level
     )
-    expected = ratio(past_load, past_exposure)
-    # One more post than was seen: a run of zeros does not prove a rate of zero.
-    per_post = np.where(past_posts > 0, ratio(past_load, past_posts), ratio(load * exposure, posts))
-    level = ratio(past_load + np.nan_to_num(per_post), past_exposure)
-    due_posts = ratio(past_posts + 1, past_exposure) * exposure
-    lumpiness, wander = _noise(load, seen * posts, baseline)
-    own_variance = wander + ratio(lumpiness, due_posts)
-    level_variance = ratio(wander, periods) + lumpiness / (past_posts + 1)
-    return expected, level * fdtri(2 / own_variance, 2 / level_variance, 1 - FALSE_ALARMS / baseline.cycle)
+    moving = np.abs(short.level - long.level) > 2 * long.level * np.sqrt(short.variance(noise))
+    return Past(*np.where(moving & (short.periods >= 3), short, long))
 
 
-def _noise(load: np.ndarray, posts: np.ndarray, baseline: Baseline) -> tuple[np.ndarray, np.ndarray]:
-    """Splits the load's past relative variance into `lumpiness` / posts + `wander`.
-
-    The first is the chance of which posts were caught, and grows as the crawl shrinks. The second does not.
-    """
-    pairs, contrast, chance = np.zeros((3, len(load)))
+def _noise(load: np.ndarray, posts: np.ndarray, baseline: Baseline) -> Noise:
+    pairs, contrast, counting = np.zeros((3, len(load)))
     for distance in baseline.pair_distances:
         other_load, other_posts = (delayed(v, distance * baseline.cycle) for v in (load, posts))
         both = posts + other_posts
         # Bounded by 1, so a past surge cannot deafen the alarm; shrunk where one post would decide it.
         squared = (ratio(load - other_load, load + other_load) * both / (both + 0.5)) ** 2
         inverse_posts = (1 / (posts + 1) + 1 / (other_posts + 1)) / 2
-        for total, values in ((pairs, 1.0), (contrast, squared), (chance, inverse_posts)):
+        for total, values in ((pairs, 1.0), (contrast, squared), (counting, inverse_posts)):
             total += _past_sum(np.where(np.isnan(both), np.nan, values), baseline.noise * baseline.cycle)
     pairs[pairs < 3] = np.nan
-    contrast, chance = contrast / pairs, chance / pairs
+    contrast, counting = contrast / pairs, counting / pairs
     # For two gamma values of relative variance v, the mean squared contrast is v / (2 + v).
     variance = 2 * contrast / (1 - contrast)
+    # A short past may have looked calm by luck.
     variance *= 1 + 4 * len(baseline.pair_distances) / pairs
-    lumpiness = np.clip(variance / chance, 1, 2)
-    return lumpiness, np.maximum(variance - lumpiness * chance, 0.05**2)
+    return Noise(variance, counting)
 
 
 def _past_sum(values: np.ndarray, length: int, skip: int = 0, cycle: int = 1) -> np.ndarray:
     """For each period, the sum over `length` earlier cycles at the same point of the cycle."""
-    running = np.nancumsum(fold(values, cycle), axis=0).ravel()[-len(values) :]
+    running = np.nancumsum(fold(values, cycle), axis=0).ravel()[-len(values) % cycle :]
     newest, oldest = (np.nan_to_num(delayed(running, (skip + 1 + n) * cycle)) for n in (0, length))
     return newest - oldest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emdi_core.trend.series import delayed, fold, observed_mean, ratio
+from emdi_core.trend.series import observed_mean, ratio
 
 Z_95 = 1.959964
 
@@ -52,11 +52,9 @@ def correlate(x: np.ndarray, y: np.ndarray) -> Correlation | None:
     return Correlation(r, min(r, math.tanh(centre - margin)), max(r, math.tanh(centre + margin)), effective)
 
 
-def variance_inflation(x: np.ndarray, y: np.ndarray, reach: int | None = None) -> float:
+def variance_inflation(x: np.ndarray, y: np.ndarray) -> float:
     """Bartlett's factor for two standardised series: the sum of their autocorrelations' products."""
-    reach = reach or np.count_nonzero(x) // 4
-    products = _autocorrelation(x)[1 : reach + 1] * _autocorrelation(y)[1 : reach + 1]
-    return max(1.0, 1 + 2 * float(products.sum()))
+    return max(1.0, 2 * float(_autocorrelation(x) @ _autocorrelation(y)) - 1)
 
 
 def _autocorrelation(values: np.ndarray) -> np.ndarray:
@@ -81,20 +79,15 @@ def advantage(first: np.ndarray, second: np.ndarray, reference: np.ndarray) -> i
     return int(np.sign(r[0] - r[1])) if abs(r[0] - r[1]) > margin else 0
 
 
-def changes(values: np.ndarray, season: int | None) -> np.ndarray:
-    """Relative changes from one period to the next, less what is usual for that weekday or hour."""
-    above_zero = values - np.fmin.reduce(values, initial=0.0)
-    logs = np.log(ratio(above_zero, observed_mean(above_zero)) + 0.1)
-    steps = logs - delayed(logs, 1)
-    if season and overlap(steps) >= 3 * season:
-        cycles = fold(steps, season)
-        steps = (cycles - observed_mean(cycles, axis=0)).ravel()[-len(values) :]
-    return steps.round(10)
+def correlations(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Pearson's r for each column, over the rows that both have; 0 where either is flat."""
+    common = np.where(np.isfinite(x + y), 1.0, np.nan)
+    x, y = (_centred(common * values) for values in (x, y))
+    r = ratio((x * y).sum(axis=0), np.linalg.norm(x, axis=0) * np.linalg.norm(y, axis=0))
+    return np.nan_to_num(r).clip(-1, 1)
 
 
-def surprises(steps: np.ndarray, order: int = 3) -> np.ndarray:
-    """What the last few changes did not predict of each change (pre-whitening)."""
-    known = np.isfinite(steps)
-    centred = steps - observed_mean(steps)
-    past = np.nan_to_num(np.column_stack([delayed(centred, lag + 1) for lag in range(order)]))
-    return centred - past @ np.linalg.lstsq(past[known], centred[known])[0]
+def _centred(columns: np.ndarray) -> np.ndarray:
+    # Taking the lowest value off first leaves a flat column at exactly zero.
+    columns = columns - np.fmin.reduce(columns, axis=0, initial=np.inf)
+    return np.nan_to_num(columns - observed_mean(columns, axis=0))

@@ -8,9 +8,9 @@ import pandas as pd
 from emdi_core.index.formulas import PAPER_WEIGHTS, PARTS, Weights, weigh
 from emdi_core.messages import Message
 from emdi_core.periods import Period
-from emdi_core.trend.series import delayed, on_calendar, ratio
+from emdi_core.trend.series import delayed, on_calendar
 from emdi_core.validation.agreement import FEWEST_PERIODS, agreement
-from emdi_core.validation.correlation import advantage, pearson
+from emdi_core.validation.correlation import advantage, correlations, pearson
 from emdi_core.validation.reference import align
 
 EARLIER_SHARE = 0.6
@@ -52,7 +52,7 @@ def explore_weights(parts: pd.DataFrame, reference: pd.Series) -> WeightMap:
     loads = loads_under(parts, weights)
     lag = agreement(paper.to_numpy(), target, period).lag or 0
     grid = pd.DataFrame(weights, columns=list(Weights._fields))
-    result = WeightMap(grid.assign(agreement=_correlations(loads, delayed(target, -lag))), lag)
+    result = WeightMap(grid.assign(agreement=_correlations(loads, target, lag)), lag)
 
     common = np.flatnonzero(np.isfinite(paper.to_numpy() + target))
     needed = 2 * FEWEST_PERIODS[period.name]
@@ -72,7 +72,7 @@ def _fit_and_check(
 ) -> WeightMap:
     usual = paper.to_numpy()
     lag = agreement(usual[:split], target[:split], period).lag or 0
-    choice = int(np.argmax(_correlations(loads[:split], delayed(target[:split], -lag))))
+    choice = int(np.argmax(_correlations(loads[:split], target[:split], lag)))
     candidate = Weights(*result.grid.iloc[choice, :3].tolist())
     fitted, later = loads[:, choice], delayed(target[split:], -lag)
     result = replace(
@@ -95,10 +95,5 @@ def _fit_and_check(
     return replace(result, best=candidate)
 
 
-def _correlations(loads: np.ndarray, target: np.ndarray) -> np.ndarray:
-    common = np.isfinite(loads[:, 0] + target)
-    if common.sum() < 3:
-        return np.zeros(loads.shape[1])
-    x, y = (values[common] - values[common][0] for values in (loads, target))
-    x, y = x - x.mean(axis=0), y - y.mean()
-    return np.nan_to_num(ratio(y @ x, np.linalg.norm(x, axis=0) * np.linalg.norm(y))).clip(-1, 1)
+def _correlations(loads: np.ndarray, target: np.ndarray, lag: int) -> np.ndarray:
+    return correlations(loads, delayed(target, -lag)[:, None])
