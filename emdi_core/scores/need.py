@@ -8,26 +8,39 @@ import numpy as np
 
 from emdi_core.materials import Material
 from emdi_core.scores.characters import Characters
-from emdi_core.scores.keywords import Mentions, Trie, find_phrases, trie_of
+from emdi_core.scores.keywords import Mentions
+from emdi_core.scores.need_features import CUES_FILE, FEATURES, describe
 
-_LACK = "缺,买不到,買不到,抢不到,断货,售罄,告急,急需,求助,不够,脱销,need,shortage,out of,sold out"
-_DENIED = "不缺,don't need,no shortage"
-_REACH = 12
+WEIGHTS_FILE = CUES_FILE.with_name("need_weights.npz")
+# F1 peaks where the probability is half the F1 that can be reached: here about 0.4, or odds of 2 to 3.
+LEAST_ODDS = 2 / 3
 
 
 def stated_need(characters: Characters, mentions: Mentions, materials: Sequence[Material]) -> np.ndarray:
-    """uint32 for each post: bit i is set where it states a need for materials[i]."""
-    codes, offsets = characters
-    hits = mentions.hits
-    starts = np.maximum(hits.start - _REACH, offsets[hits.text])
-    cues = find_phrases(codes, starts, np.minimum(hits.end + _REACH, offsets[hits.text + 1]), _cues())
-    return hits.where(cues.bits(len(starts)) == 1).bits(len(offsets) - 1)
+    """uint32 for each post: bit i is set where it states a need for materials[i].
 
-
-def need_digest() -> str:
-    return hashlib.sha256(f"{_LACK}{_DENIED}{_REACH}".encode()).hexdigest()[:16]
+    The odds of a post's mentions of one material add up, so one clear statement is enough.
+    """
+    hits, weights = mentions.hits, _weights()
+    odds = np.zeros(len(hits.text))
+    for batch in describe(characters, hits):
+        odds[batch.hits] = np.exp(np.add.reduceat(weights[batch.features], batch.offsets[:-1]))
+    weighed = hits.where(odds > 0)
+    _, subject = np.unique(weighed.text * len(materials) + weighed.label, return_inverse=True)
+    total = np.bincount(subject, odds[odds > 0])
+    return weighed.where(total[subject] > LEAST_ODDS).bits(len(mentions.bits))
 
 
 @cache
-def _cues() -> Trie:
-    return trie_of((cue, label) for label, cues in enumerate((_LACK, _DENIED)) for cue in cues.split(","))
+def need_digest() -> str:
+    """Changes whenever the detector's cues, weights or threshold do."""
+    content = CUES_FILE.read_text("utf-8").encode() + _weights().tobytes() + str(LEAST_ODDS).encode()
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+@cache
+def _weights() -> np.ndarray:
+    weights = np.zeros(FEATURES)
+    with np.load(WEIGHTS_FILE) as stored:
+        weights[stored["features"]] = stored["weights"]
+    return weights
