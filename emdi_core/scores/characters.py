@@ -1,24 +1,18 @@
 """Texts as one flat array of folded character codes, which every scorer reads."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import numba
 import numpy as np
 import pyarrow as pa
 
-_Function = TypeVar("_Function", bound=Callable)
+from emdi_core.compiled import compiled
 
 # Characters beyond 16 bits, nearly all emoji, take the codes that Unicode leaves unused for surrogates.
 _ASTRAL_START = 0xD800
 _INVISIBLE = 0
-
-
-def compiled(function: _Function) -> _Function:
-    """Compile a loop once per installation; it releases the GIL, so threads run it in parallel."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
 class Characters(NamedTuple):
@@ -28,15 +22,21 @@ class Characters(NamedTuple):
     offsets: np.ndarray  # int64
 
 
-def characters_of(texts: pa.Array | Sequence[str]) -> Characters:
-    array = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
-    array = array.fill_null("").cast(pa.large_string())
+def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of all the strings, uncopied, and where each starts. A missing string is empty."""
+    if isinstance(strings, pa.ChunkedArray):
+        strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
+    array = strings.fill_null("").cast(pa.large_string())
     _, ends, data = array.buffers()
-    byte_offsets = np.frombuffer(ends, np.int64, len(array) + 1, array.offset * 8).copy()
     utf8 = np.frombuffer(data or b"", np.uint8)
     utf8.flags.writeable = False  # one array type, so one compilation
+    return utf8, np.frombuffer(ends, np.int64, len(array) + 1, array.offset * 8).copy()
+
+
+def characters_of(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> Characters:
+    utf8, byte_offsets = utf8_of(texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(texts, pa.string()))
     codes = np.empty(byte_offsets[-1] - byte_offsets[0] + 1, np.uint16)
-    offsets = np.zeros(len(array) + 1, np.int64)
+    offsets = np.zeros_like(byte_offsets)
     _decode(utf8, byte_offsets, _folding(), codes, offsets)
     return Characters(codes[: offsets[-1]], offsets)
 

@@ -1,0 +1,1 @@
+"""Scored posts to period sums, and the study that keeps both."""
