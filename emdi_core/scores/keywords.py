@@ -13,6 +13,7 @@ from emdi_core.scores.characters import Characters, characters_of, compiled
 
 _BITS = 32
 _SPACED_SCRIPTS_END = 0x590  # Latin, Greek, Cyrillic and Armenian lie below
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 class Hits(NamedTuple):
@@ -109,11 +110,13 @@ def _keyword_trie(materials: tuple[Material, ...]) -> Trie:
 
 def _spellings(phrase: str) -> set[str]:
     """The phrase and its English plural, each with spaces and with hyphens."""
-    plural = phrase + "s" if re.search("[a-zａ-ｚ0-9]$", phrase, re.IGNORECASE) else phrase
-    plural = re.sub("(?<=[^aeiou])ys$", "ies", plural, flags=re.IGNORECASE)
-    plural = re.sub("(s|x|z|ch|sh)s$", r"\1es", plural, flags=re.IGNORECASE)
-    forms = {phrase, plural, phrase + "es" if phrase.endswith(("o", "O")) else plural}
-    return forms | {form.replace(" ", "-") for form in forms}
+    word = phrase.translate(_HALF_WIDTH).lower()
+    forms = {word}
+    if re.search("[a-z0-9]$", word):
+        forms.add(re.sub("(?<=[^aeiou])y$", "ie", word) + ("es" if re.search("([sxz]|[cs]h)$", word) else "s"))
+    if word.endswith("o"):
+        forms.add(word + "es")
+    return forms | {re.sub(r"\b[ -]\b", joint, form) for form in forms for joint in " -"}
 
 
 def _without_excluded(hits: Hits, length: int) -> Hits:

@@ -22,10 +22,12 @@ _BATCH = 2048  # mentions at a time, which bounds memory
 _STEP = 4
 _DISTANCES = (1, 2 * _STEP, 5 * _STEP, 10 * _STEP, 20 * _STEP)
 _SPACE = ord(" ")
+_NOWHERE = -2
 
-# Kinds of cue. Signs of need are numbered from _DENIED + 1, and other context from _CONTEXT.
-_KEYWORD, _PLAIN, _PAUSE, _STOP, _NEGATION, _CONTEXT, _DENIED, _NONE, _KINDS = 0, 1, 2, 3, 4, 5, 26, 27, 40
-_NAMED_KINDS = {"plain": _PLAIN, "pause": _PAUSE, "stop": _STOP, "negation": _NEGATION, "none": _NONE}
+# Kinds of cue: context lies below _DENIED, and signs of need above it. The code singles out only these.
+_NAMED_KINDS = {"plain": 1, "pause": 2, "stop": 3, "negation": 4, "goods": 5, "none": 27, "scarce": 28, "want": 29}
+_PLAIN, _PAUSE, _STOP, _NEGATION, _GOODS, _NONE, _SCARCE, _WANT = _NAMED_KINDS.values()
+_DENIED, _KINDS = 26, 40
 
 # A feature is a character, a phrase, or a fact about a kind of cue on one side of the keyword.
 CHARACTERS = 0x10000
@@ -77,7 +79,7 @@ def describe(characters: Characters, hits: Hits) -> Iterator[Described]:
 @cache
 def load_cues() -> Cues:
     tables = tomllib.loads(CUES_FILE.read_text("utf-8"))
-    free = {"signs": iter(range(_NONE + 1, _KINDS)), "context": iter(range(_CONTEXT, _DENIED))}
+    free = {"signs": iter(range(_WANT + 1, _KINDS)), "context": iter(range(_GOODS + 1, _DENIED))}
     kind_of: dict[str, int] = {}
     for table, numbers in free.items():
         for name, phrases in tables[table].items():
@@ -112,7 +114,7 @@ def _choose_cues(
             start, end, phrase = starts[cue], ends[cue], phrases[cue]
             cue += 1
             # 缺口 is no word in 缺口罩.
-            if start < left < end < right or left < start < right < end:
+            if codes[start] >= 0x80 and (start < left < end < right or left < start < right < end):
                 continue
             if count > first and chosen[count - 1, 0] == start:
                 count -= 1
@@ -120,11 +122,17 @@ def _choose_cues(
                 chosen[count, 0], chosen[count, 1] = start, end
                 chosen[count, 2], chosen[count, 3] = kinds[phrase], phrase
                 count += 1
-        for row in range(first + 1, count):
-            after = chosen[row - 1, 1]
-            touching = chosen[row, 0] == after + (codes[after] == _SPACE and codes[after - 1] < 0x80)
-            if touching and chosen[row, 2] > _DENIED and chosen[row - 1, 2] in (_NEGATION, _NONE):
-                chosen[row - 1, 2], chosen[row, 2] = _PLAIN, _DENIED
+        negator = reach = beyond = _NOWHERE
+        for row in range(first, count):
+            start, end, kind = chosen[row, 0], chosen[row, 1], chosen[row, 2]
+            after = end + (end < len(codes) and codes[end] == _SPACE and codes[end - 1] < 0x80)
+            # A negator governs the next word, or the one after a material: "no mask shortage".
+            if kind > _DENIED and (start == reach or (kind in (_SCARCE, _WANT) and 0 <= start - beyond <= 1)):
+                chosen[negator, 2], chosen[row, 2] = _PLAIN, _DENIED
+            elif kind in (_NEGATION, _NONE):
+                negator, reach, beyond = row, after, right if after == left else _NOWHERE
+            elif kind == _GOODS and start == reach:
+                beyond = end
         bounds[window + 1] = count
 
 
@@ -189,7 +197,7 @@ def _note_cue(
     distance: int,
     breaks: int,
 ) -> int:
-    """Write one cue's features from `out[count]` on; `inner` is the cue before it, `gap` away."""
+    """Write one cue's features from `out[count]` on; `inner` is the kind before it (0 for the keyword), `gap` away."""
     facts = _FIRST_FACT + side * _KINDS * _FACTS  # the keyword's own row holds facts about any sign
     sign, touching = kind >= _DENIED, gap <= 2 * _STEP
     out[count], count = _FIRST_FACT + kind * _FACTS + _PRESENT, count + 1
