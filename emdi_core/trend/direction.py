@@ -55,7 +55,7 @@ def _rise_p_value(values: np.ndarray) -> float:
     slope = _slope_p_value(values)
     blocks = block_means(values, 3)
     if np.isfinite(blocks).sum() >= 2 * FEWEST_PERIODS:
-        # Noise from period to period can disguise a slow wander as a trend; block means show it for what it is.
+        # Noise from period to period can disguise a slow wander as a trend; block means unmask it.
         slope = math.sqrt(slope * _slope_p_value(blocks))
     return min(slope, _steps_p_value(values))
 
@@ -83,7 +83,7 @@ def _slope_p_value(values: np.ndarray) -> float:
 
 
 def _steps_p_value(values: np.ndarray) -> float:
-    """One-sided sign test on the steps. It finds a smooth rise that ends in a long flat, which fits no line."""
+    """One-sided sign test on the steps, for a smooth rise that ends in a long flat and so fits no line."""
     from scipy.special import bdtr
 
     steps = np.diff(values[np.isfinite(values)])

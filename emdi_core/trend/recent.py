@@ -124,7 +124,7 @@ def _log_ratios(now: np.ndarray, before: np.ndarray, pooled: bool = False) -> np
     return np.log((top + offset) / (bottom + offset))
 
 
-def _margin(noise: float, freedom: int, pairs: int) -> float:
+def _margin(noise: float, freedom: int, pairs: int = 1) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 1 - SIGNIFICANCE / 2) * max(noise, LEAST_NOISE) / np.sqrt(pairs))
@@ -134,10 +134,10 @@ def _noise(growth: np.ndarray) -> tuple[float, int]:
     """The standard deviation of one log ratio, and its degrees of freedom."""
     if growth.shape[1] == 1:
         return _scatter(growth[-13:-1].T)
-    # A surge inflates the scatter of the windows that it touches, so the calmer estimate is the noise.
-    estimates = [_scatter(growth[-1:]), _scatter(growth[-5:-1])]
-    usable = [estimate for estimate in estimates if estimate[1] >= 6] or [_scatter(growth[-5:])]
-    return min(usable, key=lambda estimate: estimate[0] * (1 + 3 / max(estimate[1], 1)))
+    # A surge inflates the scatter of the windows that it touches, so the calmest estimate is the noise.
+    estimates = [_scatter(rows) for rows in (growth[-1:], growth[-5:-1], growth[-5:])]
+    usable = [estimate for estimate in estimates if estimate[1] >= 2]
+    return min(usable, key=lambda estimate: _margin(*estimate), default=(0.0, 0))
 
 
 def _scatter(rows: np.ndarray) -> tuple[float, int]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from emdi_core.messages import UserError
-from emdi_core.periods import Period, period_of
+from emdi_core.periods import PERIODS, Period, period_of
 
 
 def on_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
@@ -16,10 +16,18 @@ def on_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
             "{date} appears more than once in the series. Add up its values first.",
             date=str(series.index[series.index.duplicated()][0]),
         )
-    series = pd.Series(as_floats(series), series.index).sort_index()
+    series = pd.Series(as_floats(series), series.index)
+    steps = np.diff(series.index.tz_localize(None).to_numpy())
+    for period in PERIODS.values():
+        if len(steps) and (steps == period.step.to_timedelta64()).all():
+            return series, period
+    return _fill_calendar(series.sort_index())
+
+
+def _fill_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
     times = pd.DatetimeIndex(series.index)
     period = period_of(times.tz_localize(None))
-    if len(times) < 2 or (np.diff(times.values) == period.step).all():
+    if len(times) < 2:
         return series, period
     calendar = pd.date_range(
         times[0], times[-1], freq="h" if period.name == "hour" else f"{period.step.days}D"
@@ -43,7 +51,8 @@ def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
 
 
 def observed_mean(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    return ratio(np.nansum(values, axis=axis), np.isfinite(values).sum(axis=axis))
+    observed = np.isfinite(values)
+    return ratio(values.sum(axis=axis, where=observed), observed.sum(axis=axis))
 
 
 def fold(values: np.ndarray, width: int) -> np.ndarray:
@@ -56,7 +65,7 @@ def block_means(values: np.ndarray, width: int) -> np.ndarray:
 
 
 def without_cycle(values: np.ndarray, season: int) -> np.ndarray:
-    """The values less their mean at that point of the cycle, if three cycles or more show that there is one."""
+    """The values less their mean at that point of the cycle, if three or more cycles show a pattern."""
     observed = np.isfinite(values).sum()
     if observed < 3 * season:
         return values
@@ -75,7 +84,9 @@ def delayed(values: np.ndarray, periods: int) -> np.ndarray:
 
 def at_lags(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     """A column for each lag, holding the value that many periods later."""
-    return np.column_stack([delayed(values, -lag) for lag in lags])
+    reach = int(np.abs(lags).max())
+    padding = np.full(reach, np.nan)
+    return np.concatenate([padding, values, padding])[np.arange(len(values))[:, None] + lags + reach]
 
 
 def ranks(values: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ class Past(NamedTuple):
 
 
 def find_surges(load: pd.Series, posts: pd.Series, collected: pd.Series, measure: str) -> pd.DataFrame:
-    """`expected`, `threshold` (both loads; NaN until there is a past to go by) and `alert` for each period."""
+    """`expected`, `threshold` (loads; NaN until there is a past to go by) and `alert` for each period."""
     if measure not in ("share", "total"):
         raise UserError('Surge alerts need the measure "share" or "total", not "{measure}".', measure=measure)
     regular, period = on_calendar(load)

@@ -15,7 +15,8 @@ from emdi_core.validation.weights import loads_under, weight_grid
 class Envelope:
     """The lowest and highest D that any weights give each period.
 
-    The tuples hold every value that a conclusion takes, the one under the paper's weights first.
+    The tuples hold every value that a conclusion takes, the one under the paper's weights first. The busiest
+    period is sought over weights in steps of 0.05, and the two verdicts in steps of 0.25.
     """
 
     lower: pd.Series
@@ -37,7 +38,7 @@ def weight_envelope(
 ) -> Envelope:
     busiest = _busiest_rows(parts)
     loads = loads_under(parts, _turning_points(loads_under(parts.iloc[busiest], np.eye(3))))
-    index = to_index(loads, np.array([resolve_scale(load, scale) for load in loads.T]))
+    index = np.column_stack([to_index(load, resolve_scale(load, scale)) for load in loads.T])
     lower, upper = (pd.Series(bound, parts.index) for bound in (index.min(axis=1), index.max(axis=1)))
     samples = [pd.Series(load, parts.index) for load in _paper_and_grid(parts, steps=4).T]
     return Envelope(

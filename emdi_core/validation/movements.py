@@ -12,7 +12,7 @@ SIGNIFICANCE = 0.025
 SWING_PERIODS = 5
 # The most favourable stretch is left out, so that one coincidence cannot decide: this share of the periods.
 LEFT_OUT_OF_SURPRISES = 0.05
-LEFT_OUT_OF_SWINGS = 0.17
+LEFT_OUT_OF_SWINGS = 0.25
 
 
 @dataclass(frozen=True)
@@ -56,19 +56,19 @@ def _surprises(steps: np.ndarray) -> np.ndarray:
     """What the last three changes did not predict of each change (pre-whitening), which sharpens the lag."""
     known = np.isfinite(steps)
     centred = steps - observed_mean(steps)
-    past = np.nan_to_num(np.column_stack([delayed(centred, back) for back in (1, 2, 3)]))
+    past = np.nan_to_num(at_lags(centred, -np.arange(1, 4)))
     return (centred - past @ np.linalg.lstsq(past[known], centred[known])[0]).round(10)
 
 
 def _swings(steps: np.ndarray) -> np.ndarray:
     """The last few periods against the few before, in which period-to-period noise averages out."""
     kernel = np.convolve(np.ones(SWING_PERIODS), np.ones(SWING_PERIODS))
-    swings = np.convolve(np.nan_to_num(steps), kernel)[: len(steps)]
+    swings = np.nan_to_num(at_lags(steps, -np.arange(len(kernel)))) @ kernel
     return np.where(np.isfinite(steps), swings, np.nan).round(10)
 
 
 def _strength(x: np.ndarray, y: np.ndarray, lags: np.ndarray, left_out: float = 0.0) -> np.ndarray:
-    """At each lag, the correlation's z as a multiple of what the best of that many lags needs (Bonferroni)."""
+    """Each lag's z as a multiple of what the best of that many lags needs (Bonferroni)."""
     scores = standardised(x, y)
     if scores is None:
         return np.zeros(len(lags))

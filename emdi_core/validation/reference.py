@@ -15,7 +15,7 @@ def align(reference: pd.Series, index: pd.DatetimeIndex) -> pd.Series:
     values, own = on_calendar(reference)
     # Clock times are compared as written, whatever their zones.
     starts, times = index.tz_localize(None), pd.DatetimeIndex(values.index).tz_localize(None)
-    period = period_of(starts)
+    period = period_of(starts) if len(starts) > 1 else own
     if own.step > period.step or _is_monthly(reference):
         raise UserError(
             "The reference series has longer periods than the index. "

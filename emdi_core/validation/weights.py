@@ -18,7 +18,7 @@ EARLIER_SHARE = 0.6
 
 @dataclass(frozen=True)
 class WeightMap:
-    """`grid.agreement` is the load's correlation with the reference `lag` periods later (0 if either is flat).
+    """`grid.agreement` is the load's correlation with the reference `lag` periods later (0 if flat).
 
     `candidate` fits the periods before `split` best. It becomes `best` only if, from `split` on, its
     correlation `later_best` beats the paper's `later_paper` beyond noise; otherwise `reason` says why not.
