@@ -15,6 +15,7 @@ DAYS = 152
 FIRST_HISTORY = 14
 EVERY = 3
 LEADS = np.arange(1, 31)
+LEAD = 15
 
 
 def attention_series(corpora: Path) -> dict[str, pd.Series]:
@@ -22,8 +23,8 @@ def attention_series(corpora: Path) -> dict[str, pd.Series]:
     return {str(name): rows["value"].astype(float) for name, rows in table.groupby("series")}
 
 
-def benchmark_series(corpora: Path) -> dict[str, pd.Series]:
-    return {name: load.iloc[:DAYS] for name, load in attention_series(corpora).items()}
+def opening(series: dict[str, pd.Series]) -> dict[str, pd.Series]:
+    return {name: load.iloc[:DAYS] for name, load in series.items()}
 
 
 def thinned(series: dict[str, pd.Series], busiest: int, seed: int) -> dict[str, pd.Series]:
@@ -90,3 +91,18 @@ class Cases:
             for d in (forecast, baseline)
         )
         return float(np.exp(np.log(own[base > 0] / base[base > 0]).mean())) if rows.any() else np.nan
+
+    def against_last_value(self, forecast: np.ndarray, lead: int = LEAD) -> list[str]:
+        """Overall, before the peak and after it."""
+        ratios = (self.ratio(forecast, self.last_value, lead, rows) for rows in self.phases)
+        return ["–" if np.isnan(ratio) else f"{ratio:.3f}" for ratio in ratios]
+
+    @property
+    def phases(self) -> tuple[np.ndarray, ...]:
+        return np.ones(len(self.names), bool), self.before_peak, ~self.before_peak
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    print(f"\n{title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(row) + " |", flush=True)

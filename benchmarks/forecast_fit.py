@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import QuantileRegressor
+from scipy import sparse
+from scipy.optimize import linprog
 
-from benchmarks.forecast_cases import LEADS, Cases, benchmark_series, thinned
+from benchmarks.forecast_cases import LEADS, Cases, attention_series, opening, thinned
 from emdi_core.forecast.auto import (
     POOLED_FILE,
     TOTAL_QUANTILES,
@@ -62,15 +63,24 @@ class Sample:
         errors = np.log((actual + self.signs.grain) / (centre + self.signs.grain))[:, BAND_LEADS - 1]
         known = ~np.isnan(errors)
         terms = terms[:, BAND_LEADS - 1][known]
-        models = (
-            QuantileRegressor(quantile=q, alpha=0, fit_intercept=False, solver="highs-ipm") for q in levels
-        )
-        return np.array([model.fit(terms, errors[known]).coef_ for model in models]).round(3)
+        return np.array([quantile_regression(terms, errors[known], q) for q in levels]).round(3) + 0.0
+
+
+def quantile_regression(terms: np.ndarray, errors: np.ndarray, q: float) -> np.ndarray:
+    """Weights of least pinball loss, signed so that no term moves a band's edge towards the median."""
+    n, k = terms.shape
+    sign = (0 if q > 0.5 else None, 0 if q < 0.5 else None)
+    cost = np.r_[np.zeros(k), np.full(n, q), np.full(n, 1 - q)]
+    equations = sparse.hstack([sparse.csr_array(terms), sparse.eye_array(n), -sparse.eye_array(n)])
+    bounds = [sign] * k + [(0, None)] * 2 * n
+    return linprog(cost, A_eq=equations, b_eq=errors, bounds=bounds, method="highs-ipm").x[:k]
 
 
 def fit(series: dict[str, pd.Series]) -> Pooled:
-    shape = min(SHAPES, key=Sample(series, first=14).loss)
-    # Bands must also suit a week of history and the noise of a small crawl.
+    # Fourteen series cannot tell the best shapes apart, and their mean travels better than the winner.
+    best = sorted(SHAPES, key=Sample(opening(series), first=14).loss)[: len(SHAPES) // 10]
+    shape = Shape(*np.mean(best, axis=0).round(2).tolist())
+    # Bands must also suit a week of history, a long quiet tail and the noise of a small crawl.
     sample = Sample(series | thinned(series, busiest=40, seed=0), first=7)
     signs, median, actual = sample.signs, sample.median(shape), sample.cases.actual
     bands = sample.quantiles(median, actual, error_terms(signs, shape, LEADS), tuple(QUANTILES[1:]))
@@ -84,9 +94,9 @@ def fit(series: dict[str, pd.Series]) -> Pooled:
 
 
 def main(corpora: Path) -> None:
-    pooled = fit(benchmark_series(corpora))
+    pooled = fit(attention_series(corpora))
     stored = {
-        "made_by": "python -m benchmarks.forecast_fit CORPORA; the series are credited in docs/forecasting.md",
+        "made_by": "python -m benchmarks.forecast_fit CORPORA; see docs/forecasting.md for credit",
         "shape": pooled.shape._asdict(),
         "bands": pooled.bands.tolist(),
         "totals": pooled.totals.tolist(),

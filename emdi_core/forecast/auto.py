@@ -7,7 +7,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import NormalDist
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -68,9 +68,12 @@ def course(signs: Signs, shape: Shape, leads: np.ndarray, days: np.ndarray) -> n
 def error_terms(signs: Signs, shape: Shape, days: np.ndarray, summed: np.ndarray | int = 1) -> np.ndarray:
     """Along the last axis, what a quantile of the error in log(load + grain) is a weighted sum of."""
     fall = falling(signs, shape)
-    drift = np.sqrt(np.minimum(days, LONGEST_DRIFT) / 15)
-    unrest = signs.unrest + 0.02  # even a series that never moved may
-    terms = (signs.noise / np.sqrt(summed), drift * fall * np.sqrt(unrest), drift * (1 - fall) * unrest)
+    unrest = np.sqrt(signs.unrest + 0.02)  # even a series that never moved may
+    drift = (
+        (np.minimum(days, LONGEST_DRIFT) / 15) ** 0.75 * unrest * signs.level / (signs.level + signs.grain)
+    )
+    averaged = signs.noise / np.sqrt(summed)  # noise averages out of a total; an error in the level does not
+    terms = (averaged, signs.noise - averaged, drift * fall, drift * (1 - fall))
     return np.stack(np.broadcast_arrays(*terms), axis=-1)
 
 
@@ -81,7 +84,7 @@ def running_mean(load: np.ndarray) -> np.ndarray:
 class Recommended(Forecaster):
     label = Message("Recommended")
     needs = 4
-    pooled: ClassVar[Pooled] = Pooled.read()
+    pooled = Pooled.read()
 
     def fit(self, earlier: Self | None) -> None:
         self.factors = seasonal_factors(self.history)

@@ -33,7 +33,7 @@ def forecast_notes(forecast: pd.DataFrame) -> list[Message]:
             times=CEILING,
         ),
         "load_from_default_scale": Message(
-            "At this scale the index is stuck at 1, so the loads come from the same model at the default scale."
+            "At this scale the index reaches 1, so the loads come from the same model at the default scale."
         ),
     }
     return [note for flag, note in notes.items() if forecast.attrs.get(flag)]

@@ -10,6 +10,7 @@ from emdi_core.messages import Message
 
 LONGEST = 480  # periods fitted; smoothing has long forgotten older ones
 REFIT_AFTER = 7  # periods, or one season if that is longer
+REFIT_GROWTH = 1.25  # of the scale
 SMOOTHING = ("smoothing_level", "smoothing_trend", "smoothing_seasonal")
 
 
@@ -20,23 +21,29 @@ class Variant(IndexForecaster):
     seasonal: ClassVar[str]
     start: int  # where the fitted stretch begins
     estimated_at: int  # the length of the history that gave the parameters
+    estimated_s: float
     result: Any
 
     def fit(self, earlier: Self | None) -> None:
         index, season = self.history.index, self.history.period.season
         self.season = season if season and len(index) >= 2 * season else None
         if earlier and earlier._serves(self):
-            self.start, self.estimated_at = earlier.start, earlier.estimated_at
+            self.start, self.estimated_at, self.estimated_s = (
+                earlier.start,
+                earlier.estimated_at,
+                earlier.estimated_s,
+            )
             self.result = self._smooth(index[self.start :], earlier.result.params)
         else:
-            self.start, self.estimated_at = max(len(index) - LONGEST, 0), len(index)
+            self.start = max(len(index) - LONGEST, 0)
+            self.estimated_at, self.estimated_s = len(index), self.history.s
             self.result = self._smooth(index[self.start :], None)
         self.rmse = rms(self.result.resid[self.history.observed[self.start :]])
 
     def _serves(self, later: Self) -> bool:
-        """Whether these parameters will do at a later origin. A new peak rescales D, so they will not."""
+        """Whether these parameters will do at a later origin. A new peak rescales all of D."""
         recent = len(later.history.load) - self.estimated_at < max(REFIT_AFTER, self.season or 0)
-        return recent and self.season == later.season and self.history.s == later.history.s
+        return recent and self.season == later.season and later.history.s <= REFIT_GROWTH * self.estimated_s
 
     def _smooth(self, index: np.ndarray, known: dict[str, Any] | None) -> Any:
         from statsmodels.tsa.holtwinters import ExponentialSmoothing
@@ -68,8 +75,10 @@ class Variant(IndexForecaster):
         # Exact for the additive form, and close for the multiplicative, whose factors on D stay near 1.
         echoes = level * (1 + lags * trend) + (seasonal * (lags % self.season == 0) if self.season else 0)
         echoes[0] = 1
-        with np.errstate(divide="ignore"):
-            return self.result.forecast(steps), accumulated_deviation(self.rmse, echoes)
+        periods = len(self.result.resid)
+        one_step = self.rmse * np.sqrt(periods / (periods - self.result.k))  # k estimates flatter the fit
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.result.forecast(steps), accumulated_deviation(one_step, echoes)
 
 
 class Additive(Variant):

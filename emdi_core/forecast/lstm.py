@@ -10,8 +10,8 @@ from emdi_core.forecast.base import IndexForecaster, accumulated_deviation, rms
 from emdi_core.messages import Message
 
 SEED = 0
-FIRST_RATES = np.linspace(0.02, 0.001, 200)
-UPDATE_RATES = np.linspace(0.001, 0.0002, 6)
+FIRST_RATES = np.linspace(0.01, 0.001, 300)
+UPDATE_RATES = np.linspace(0.002, 0.0002, 10)
 RETRAIN_GROWTH = 1.5  # start afresh once the history is this many times what the first training saw
 LATEST_EXAMPLES = 480
 NUDGE = 0.05  # in standard deviations of D

@@ -55,7 +55,7 @@ class Backtest:
 
     def score(self, name: str) -> float:
         if self.reason:
-            raise UserError(self.reason.template, **self.reason.values)
+            raise UserError("This model has no scores. {reason}", reason=self.reason)
         return scores(self.forecasts)[name]
 
     rmse = property(lambda self: self.score("rmse"))
