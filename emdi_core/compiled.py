@@ -1,7 +1,7 @@
 """The one way in which loops are compiled. Importing this loads numba, which takes a moment."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numba
 
@@ -10,4 +10,4 @@ _Function = TypeVar("_Function", bound=Callable)
 
 def compiled(function: _Function) -> _Function:
     """Compile a loop once per installation; it releases the GIL, so threads run it in parallel."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

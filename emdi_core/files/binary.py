@@ -1,8 +1,10 @@
 """Workbooks and Parquet, with their typed cells written as the text that a CSV would hold."""
 
 import datetime as dt
+import re
 import zipfile
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from typing import IO, Any
 
@@ -17,9 +19,12 @@ from emdi_core.files.errors import damaged, too_large
 from emdi_core.files.sources import check_unpacked_size, is_workbook
 from emdi_core.messages import UserError
 
-_SHEET_ROWS_AT_ONCE = 20_000
+_SHEET_CELLS_AT_ONCE = 100_000
 # Excel keeps 15 digits. A longer number is written with an exponent, which marks it as rounded.
 _EXACT_BELOW = 1e15
+# Cells that have content, rather than only a style.
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
+_ROW = re.compile(rb' r="[A-Z]+(\d{1,9})"[^>/]*>')
 
 
 def sheet_rows(stream: IO[bytes], name: str) -> Iterator[Rows]:
@@ -47,7 +52,27 @@ def check_zipped_workbook(stream: IO[bytes], name: str) -> None:
         check_unpacked_size(name, sum(entry.compress_size for entry in entries), unpacked)
         if unpacked > limits.IN_MEMORY_MB * limits.MB:
             raise too_large(name, limits.IN_MEMORY_MB)
+        for entry in entries:
+            if "worksheets/" in entry.filename and _cells_spanned(archive, entry) > limits.SHEET_CELLS:
+                raise UserError(
+                    "{file} has a sheet that spans more than {limit:,} cells. "
+                    "Delete stray cells far from the table, or save the table as CSV.",
+                    file=name,
+                    limit=limits.SHEET_CELLS,
+                )
     stream.seek(0)
+
+
+def _cells_spanned(archive: zipfile.ZipFile, sheet: zipfile.ZipInfo) -> int:
+    """calamine makes room for the whole rectangle, so one stray cell could ask for all the memory."""
+    columns, rows, piece = 26, 0, b""
+    with archive.open(sheet) as xml:
+        while more := xml.read(limits.MB):
+            piece = piece[-200:] + more
+            for letters in set(_FAR_COLUMN.findall(piece)):
+                columns = max(columns, reduce(lambda number, letter: 26 * number + letter - 64, letters, 0))
+            rows = max([rows, *map(int, _ROW.findall(piece))])
+    return columns * rows
 
 
 def _sheet_and_merges(workbook: Any, name: str) -> tuple[Any, list[Any]]:
@@ -64,7 +89,7 @@ def _rows_of(sheet: Any, merged: list[Any]) -> Iterator[Rows]:
     if sheet.start is None:
         return
     rows = enumerate(_with_merged_dates(sheet, merged), 1)
-    while some := list(islice(rows, _SHEET_ROWS_AT_ONCE)):
+    while some := list(islice(rows, _SHEET_CELLS_AT_ONCE // sheet.width + 100)):
         yield Rows.of([list(map(_as_text, row)) for _, row in some], some[0][0], sheet.name)
 
 
@@ -107,9 +132,10 @@ def parquet_records(stream: IO[bytes], name: str) -> Iterator[Records]:
         line = 1
         # The stored size says little about the size in memory, since repeated texts are stored once.
         for batch in file.iter_batches(blocks.BLOCK_BYTES // 1500 + 1, use_threads=False):
+            batch.validate(full=True)
             yield _records_of(pa.Table.from_batches([batch]), line)
             line += len(batch)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise damaged(name, error) from error
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BLOCK_BYTES = 12 << 20
+BLOCK_BYTES = 9 << 20
 BLOCK_ROWS = 100_000
 
 # What a column name means ("text", "time", ...), or None. It settles separators and JSON wrappers.
@@ -20,6 +20,7 @@ class Flaw(IntEnum):
     ENCODING = 1
     JSON = 2
     WIDTH = 3
+    BLANK = 4  # a line of JSON Lines that holds no record
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def scratch(size: int, dtype: type) -> np.ndarray:
 
 def pick(cells: pa.Array, positions: np.ndarray) -> pa.Array:
     """The cells at these positions; null for a negative one."""
-    return cells.take(pa.array(positions, mask=positions < 0))
+    absent = positions < 0
+    return cells.take(pa.array(positions, mask=absent if absent.any() else None))
 
 
 def flags(condition: pa.Array) -> np.ndarray:

@@ -12,25 +12,30 @@ from emdi_core.compiled import compiled
 QUOTE, SPACE, LF, CR = 34, 32, 10, 13
 _LONGEST_CELL = limits.ROW_MB * limits.MB // 2
 _NOT_QUOTED, _CUT_SHORT = -1, -2
+_ONES, _BYTE_NUMBERS = np.uint64(0x0101010101010101), np.uint64(0x0001020304050607)
 
 
 @compiled
 def find(data: np.ndarray, at: int, one: int, other: int) -> int:
-    """The next position of either byte or of a line end; the length of `data` if there is none."""
-    a, b, lf, cr = np.uint8(one), np.uint8(other), np.uint8(LF), np.uint8(CR)
-    while at + 32 <= len(data):
-        # No branch inside, so this becomes a few vector instructions.
-        found = False
-        for step in range(32):
-            byte = data[np.uint64(at + step)]
-            found |= (byte == a) | (byte == b) | (byte == lf) | (byte == cr)
+    """The next position of either ASCII byte or of a line end; the length of `data` if there is none."""
+    a, b, lf, cr = (
+        np.uint64(one) * _ONES,
+        np.uint64(other) * _ONES,
+        np.uint64(LF) * _ONES,
+        np.uint64(CR) * _ONES,
+    )
+    while at + 8 <= len(data):
+        # Eight bytes at once: one that equals a wanted byte turns to zero, and borrows its high bit.
+        word = np.uint64(0)
+        for step in range(8):
+            word |= np.uint64(data[np.uint64(at + step)]) << np.uint64(8 * step)
+        borrowed = ((word ^ a) - _ONES) | ((word ^ b) - _ONES) | ((word ^ lf) - _ONES) | ((word ^ cr) - _ONES)
+        found = (borrowed & ~word) >> np.uint64(7) & _ONES
         if found:
-            break
-        at += 32
-    while at < len(data):
-        byte = data[np.uint64(at)]
-        if (byte == a) | (byte == b) | (byte == lf) | (byte == cr):
-            break
+            lowest = found & ~(found - np.uint64(1))
+            return at + int(np.int64(lowest * _BYTE_NUMBERS >> np.uint64(56)))
+        at += 8
+    while at < len(data) and data[at] != one and data[at] != other and data[at] != LF and data[at] != CR:
         at += 1
     return at
 
@@ -93,7 +98,7 @@ def _unquote(
 
 @compiled
 def _cells_on_line(data: np.ndarray, at: int, separator: int) -> tuple[int, bool, int]:
-    """Ignoring quotes: the cells from here to the line's end, whether one is a date or an id, the next line."""
+    """Ignoring quotes: the cells left on this line, whether one is a date or an id, and the next line."""
     cells, dated = 0, False
     while True:
         stop = find(data, at, separator, separator)
@@ -137,7 +142,7 @@ def scan(
 ) -> tuple[int, int]:
     """Split complete rows off `data`, and give their number and their bytes. An empty line has no cell.
 
-    Cell `i` is `out[offsets[i]:offsets[i + 1]]`. Row `r` begins with cell `starts[r]`, after `lines[r]` lines.
+    Cell `i` is `out[offsets[i]:offsets[i + 1]]`. Row `r` begins at cell `starts[r]`, after `lines[r]` lines.
     """
     used = written = cells = rows = line = 0
     offsets[0] = starts[0] = lines[0] = 0

@@ -38,8 +38,12 @@ def _evenness(rows: Rows) -> tuple[int, int]:
 
 
 def delimited_rows(text: Text) -> Iterator[Rows]:
-    width = 0
-    for rows in text.blocks(lambda data, line, final: _split(data, text.place.separator, line, final, width)):  # noqa: B023
+    width = 0  # of the row before, which shows what a row looks like
+
+    def split(data: np.ndarray, line: int, final: bool) -> tuple[Rows, int, int]:
+        return _split(data, text.place.separator, line, final, width)
+
+    for rows in text.blocks(split):
         width = int(rows.starts[-1] - rows.starts[-2])
         yield rows
 

@@ -8,7 +8,7 @@ from typing import IO
 from emdi_core import limits
 from emdi_core.files import binary
 from emdi_core.files.blocks import FieldOf, Records, Rows
-from emdi_core.files.errors import too_large
+from emdi_core.files.errors import damaged, too_large
 from emdi_core.files.sources import InputFile, peek
 from emdi_core.files.text import Place, Text, start_of
 
@@ -46,6 +46,8 @@ class Table:
                 if kind == _ZIP:
                     binary.check_zipped_workbook(workbook, name)
                 yield from binary.sheet_rows(workbook, name)
+            elif self._file.suffix == ".zip":
+                raise damaged(name, "no table in a zip archive")
             else:
                 yield from self._text_blocks(stream)
             if not on_disk:
@@ -57,7 +59,8 @@ class Table:
         place, is_document = self.place, False
         if place is None:
             head = peek(stream, limits.MB)
-            place = start_of(head, self._file.name, self.encoding)
+            complete = head[: head.rfind(b"\n") + 1] if self._growing else head
+            place = start_of(complete or head, self._file.name, self.encoding)
             start = head[place.offset : _HEAD_BYTES].decode(place.encoding, "replace")
             is_document = self._is_document(start)
             if not _JSON_START.match(start) and self._file.suffix not in (".jsonl", ".ndjson"):
@@ -69,7 +72,8 @@ class Table:
         else:
             read = json_records.document_records if is_document else json_records.line_records
             yield from read(text, self._field_of)
-        self.place, self.held_back = None if is_document else place, text.held_back
+        self.place = place if text.at_line_end and not is_document else None
+        self.held_back = text.held_back
 
     def _is_document(self, start: str) -> bool:
         """Whether this is JSON that does not keep to one object a line."""

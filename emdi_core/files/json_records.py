@@ -20,6 +20,10 @@ from emdi_core.messages import UserError
 WRAPPERS = ("data", "weibo", "statuses", "tweets", "posts", "results", "items", "records", "list", "tweet")
 # A list's brackets and commas are passed over, so that its items can be read one at a time.
 _BETWEEN_VALUES = re.compile(r"(?:[\s\[\],\ufeff]+|(?://|```).*\n?)*")
+_API_PAGE = re.compile(rb'\{\s*"data"\s*:\s*\[\s*(?=\{)')
+_ABOUT_A_PAGE = {"meta", "errors", "includes", "__twarc"}
+# With a byte-order mark and DOS's end-of-file mark.
+_NO_RECORD = re.compile(rb"(?:[\s\0\x1a]|\xef\xbb\xbf)*(?:$|//|```)")
 
 
 def records_in(value: Any, field_of: FieldOf) -> list[Any]:
@@ -28,6 +32,8 @@ def records_in(value: Any, field_of: FieldOf) -> list[Any]:
         return [record for item in value for record in records_in(item, field_of)]
     if not isinstance(value, dict) or _has_text(value, field_of):
         return [value]
+    if value and value.keys() <= _ABOUT_A_PAGE:
+        return []
     if wrappers := [value[key] for key in WRAPPERS if isinstance(value.get(key), list | dict)]:
         return records_in(wrappers[0], field_of)
     if value and all(isinstance(item, dict) for item in value.values()):
@@ -47,12 +53,12 @@ def _has_text(value: Any, field_of: FieldOf) -> bool:
 def line_records(text: Text, field_of: FieldOf) -> Iterator[Records]:
     for records, line_at in text.blocks(_split):
         # Only a line without a text of its own can be a page of posts.
-        textless = np.ones(len(records), bool)
+        textless = records.flaws == Flaw.NONE
         for position, name in enumerate(records.names):
             if "." not in name and field_of(name) == "text":
                 textless &= blocks.flags(records.column(position).is_null())
         pages = {at: _page(line_at(at), field_of) for at in np.flatnonzero(textless).tolist()}
-        if any(pages.values()):
+        if any(page is not None for page in pages.values()):
             yield from _rescanned(
                 (number, line)
                 for at, number in enumerate(records.lines.tolist())
@@ -63,10 +69,14 @@ def line_records(text: Text, field_of: FieldOf) -> Iterator[Records]:
 
 
 def _page(line: bytes, field_of: FieldOf) -> list[bytes] | None:
+    """The lines that a page stands for: a blank one if it has no posts. None if this is not a page."""
+    if opening := _API_PAGE.match(line):  # the one kind that comes by the million
+        data = np.frombuffer(bytearray(line), np.uint8)
+        return data[opening.end() : json_scanner.break_list(data, opening.end())].tobytes().split(b"\n")
     try:
-        value = json.loads(line)
+        value = json.loads(line, strict=False)
         records = records_in(value, field_of)
-        return None if records == [value] else list(map(_as_line, records))
+        return None if records == [value] else list(map(_as_line, records)) or [b""]
     except (ValueError, RecursionError):
         return None
 
@@ -137,7 +147,8 @@ def _rescanned(numbered_lines: Iterable[tuple[int, bytes]]) -> Iterator[Records]
     data = bytearray()
     for number, line in numbered_lines:
         numbers.append(number)
-        data += line + b"\n"
+        data += line
+        data += b"\n"
         if len(data) > blocks.BLOCK_BYTES:
             yield from _scan_all(data, numbers)
             numbers, data = [], bytearray()
@@ -175,11 +186,15 @@ def _split(data: np.ndarray, line: int, final: bool) -> tuple[tuple[Records, Any
     def line_at(at: int) -> bytes:
         return data[ends[at] : ends[at + 1]].tobytes().strip()
 
+    flaws = np.where(broken[:count], np.int8(Flaw.JSON), encoding_flaws(cells, starts))
+    for at in np.flatnonzero(np.diff(starts) == 0).tolist():
+        if _NO_RECORD.match(line_at(at)):
+            flaws[at] = Flaw.BLANK
     records = Records(
         [name.decode(errors="replace") for name in keys.dictionary.to_pylist()],
         column,
         line + np.arange(count),
-        np.where(broken[:count], np.int8(Flaw.JSON), encoding_flaws(cells, starts)),
+        flaws,
         lambda at: line_at(at).decode(errors="replace"),
     )
     return (records, line_at), int(ends[count]), count

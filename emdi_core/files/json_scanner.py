@@ -48,7 +48,7 @@ def _write_utf8(code: int, out: np.ndarray, written: int) -> int:
 
 @compiled
 def _unescape(data: np.ndarray, at: int, out: np.ndarray, written: int) -> tuple[int, int]:
-    """Copy the string that begins at `at`: the position after it (negative if broken), and the bytes so far."""
+    """Copy the string from `at`: the position after it (negative if it is broken), and the bytes so far."""
     while True:
         if at < len(data) and data[at] != _BACKSLASH:
             stop = find(data, at, QUOTE, _BACKSLASH)
@@ -141,6 +141,25 @@ def _record(
                 offsets[1, cells + 1] = copy(path, 0, path_length, names, offsets[1, cells])
                 cells += 1
     return -1 if depth else cells
+
+
+@compiled
+def break_list(data: np.ndarray, at: int) -> int:
+    """Put line ends between the items of a sound list, whose first item is at `at`; give where it ends."""
+    depth = 0
+    while depth >= 0 and at < len(data):
+        byte = data[at]
+        if byte == QUOTE:
+            at = find(data, at + 1, QUOTE, _BACKSLASH)
+            while at < len(data) and data[at] == _BACKSLASH:
+                at = find(data, at + 2, QUOTE, _BACKSLASH)
+        elif byte == _COMMA and depth == 0:
+            data[at] = LF
+        depth += (
+            (byte == _OPEN_OBJECT) + (byte == _OPEN_LIST) - (byte == _CLOSE_OBJECT) - (byte == _CLOSE_LIST)
+        )
+        at += 1
+    return at - 1
 
 
 @compiled

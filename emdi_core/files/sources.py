@@ -20,7 +20,14 @@ from emdi_core.messages import UserError
 TABLE_SUFFIXES = frozenset(
     {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
 )
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, gzip.BadGzipFile, EOFError)
+_ARCHIVE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    gzip.BadGzipFile,
+    EOFError,
+    NotImplementedError,
+)
 _ZIP_NAMES_ARE_UTF8 = 0x800
 
 
@@ -61,7 +68,7 @@ class InputFile:
             check_unpacked_size(self.name, packed, entry.file_size)
             try:
                 stream = stack.enter_context(archive.open(entry))
-            except RuntimeError as error:  # a password, or an unknown compression
+            except RuntimeError as error:  # a password
                 raise damaged(self.name, error) from error
         if peek(stream, 2) == b"\x1f\x8b":
             stream = stack.enter_context(_LimitedGzip(stream, self.name, packed))
@@ -138,7 +145,7 @@ def _members(file: InputFile) -> list[InputFile]:
             if is_workbook(archive):
                 return [file]
             entries = [(_entry_name(entry), at, entry) for at, entry in enumerate(archive.infolist())]
-    except (*_ARCHIVE_ERRORS, OSError, ValueError, NotImplementedError):
+    except (*_ARCHIVE_ERRORS, OSError, ValueError):
         return [file]
     members = [
         replace(file, name=f"{file.name}/{name}", size=entry.file_size, member=at)

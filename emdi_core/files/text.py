@@ -44,7 +44,7 @@ def start_of(head: bytes, name: str, encoding: str | None) -> Place:
             return Place(len(mark), encoding=marked)
     sample = _sample(head)
     # Other encodings do not form ten UTF-8 characters by accident.
-    if _is_utf8(sample) and (not encoding or len(sample) - len(sample.decode()) >= 20):
+    if _is_utf8(sample, least=10 if encoding else 0):
         return Place(encoding="utf-8")
     if not encoding:
         from charset_normalizer import from_bytes
@@ -72,8 +72,11 @@ def _is_wide(head: bytes) -> bool:
     return head[:200].count(0) > len(head[:200]) // 10
 
 
-def _is_utf8(sample: bytes) -> bool:
-    return not _is_wide(sample) and sample.decode(errors="ignore").encode() == sample
+def _is_utf8(sample: bytes, least: int) -> bool:
+    """Whether it holds at least so many characters beyond ASCII, and next to no damaged ones."""
+    text = sample.decode(errors="ignore")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return not _is_wide(sample) and beyond_ascii >= max(least, 10 * (len(sample) - len(text.encode())))
 
 
 class Text:
@@ -82,6 +85,7 @@ class Text:
     def __init__(self, stream: IO[bytes], name: str, place: Place, growing: bool) -> None:
         self.name, self.place, self.growing = name, place, growing
         self.held_back = False
+        self.at_line_end = True  # whether the last row given out had one
         self._stream = stream
         self._decoder = codecs.getincrementaldecoder(place.encoding)("surrogateescape")
         stream.seek(place.offset)
@@ -113,8 +117,9 @@ class Text:
             self.place.line += lines
             if used:
                 ended = ended and not len(rest)
+                self.at_line_end = data[used - 1] in b"\r\n"
                 yield block
-            elif len(rest) > limits.ROW_MB * limits.MB:
+            elif len(rest) > (0 if ended and not self.growing else limits.ROW_MB * limits.MB):
                 raise row_too_long(self.name, self.place.line)
         unread = self._size_in_file(rest.tobytes())
         self.place.offset = self._stream.tell() - unread

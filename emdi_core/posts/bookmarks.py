@@ -1,7 +1,7 @@
 """Where reading stopped in a file that grows, so that the next run reads only what was appended."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from emdi_core.files import InputFile
@@ -28,7 +28,7 @@ class Bookmark:
         return Place(self.offset, self.line, self.encoding, self.separator)
 
     def saved(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
 
 def restored(saved: dict[str, Any] | None, file: InputFile, options: ReadOptions) -> Bookmark | None:

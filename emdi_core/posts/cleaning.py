@@ -59,9 +59,9 @@ def ids_of(cells: pa.Array) -> tuple[pa.Array, bool]:
         ids = pc.replace_substring_regex(ids, r"^(\d+)\.0+$", r"\1")
     numeric, lengths = flags(pc.ascii_is_decimal(ids)), np.diff(buffers_of(ids)[0])
     long = numeric & (lengths > _EXCEL_DIGITS)
-    # Shown in full, a rounded id has only zeros after its 15th digit. One id may end so by chance.
+    # Shown in full, a rounded id has only zeros after its 15th digit. A few ids may end so by chance.
     if (
-        long.sum() > 1
+        long.sum() > 2
         and pc.max(pc.binary_length(pc.ascii_rtrim(ids.filter(long), "0"))).as_py() <= _EXCEL_DIGITS
     ):
         rounded |= long

@@ -1,8 +1,9 @@
-"""Blocks of cells as batches of fields, still as text: headers and blank rows out, every column in its place."""
+"""Blocks of cells as batches of fields, still as text, without headers and blank rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -11,10 +12,11 @@ import pyarrow.compute as pc
 from emdi_core.files import NeedsOption
 from emdi_core.files.blocks import Flaw, Records, Rows, buffers_of, flags, pick
 from emdi_core.messages import Message, UserError
+from emdi_core.posts.bookmarks import Bookmark
 from emdi_core.posts.headers import first_header, guessed_header, later_headers, top_rows
-from emdi_core.posts.layouts import Layout, layout_of
+from emdi_core.posts.layouts import Layout, could_be_header, layout_of
 from emdi_core.posts.options import ReadOptions
-from emdi_core.posts.report import Tally
+from emdi_core.posts.report import ABOVE_HEADER, Tally
 
 # What a blank line may hold: besides space, a byte-order mark, DOS's end-of-file mark, a code fence.
 _NOTHING = " \t\r\n\u3000\xa0\ufeff\x00\x1a`"
@@ -51,9 +53,10 @@ class Fields:
         options: ReadOptions,
         required: Sequence[str],
         choose: Callable[[Layout], dict[str, list[int]]],
-        header: Sequence[str] | None = None,
+        start: Bookmark | None = None,
     ) -> None:
-        self.layout = layout_of(header, options) if header else None
+        self.layout = layout_of(start.header, options) if start and start.header else None
+        self._resumed = start is not None
         self.layouts: dict[tuple[str, ...], Layout] = {}
         self._tally, self._options, self._required, self._choose = tally, options, required, choose
         self._sheet = ""
@@ -86,19 +89,14 @@ class Fields:
         fitting = _fitting(rows, at, which, list(distinct.values()), columns)
         flaws = np.where(fitting | (rows.flaws[at] > 0), rows.flaws[at], Flaw.WIDTH)
         widths = np.where(flaws == 0, np.diff(rows.starts)[at], 0)
-        fields = {}
-        for field in dict.fromkeys(field for chosen in columns for field in chosen):
-            choices = []
-            for rank in range(
-                max(len(chosen.get(field, ())) for chosen in columns) if field == "text" else 1
-            ):
-                column = np.array([(chosen.get(field, [])[rank:] or [-1])[0] for chosen in columns])[which]
-                choices.append(
-                    pick(
-                        rows.cells, np.where((column >= 0) & (column < widths), rows.starts[at] + column, -1)
-                    )
-                )
-            fields[field] = reduce(_unless_blank, choices)
+
+        def cells(field: str, rank: int) -> pa.Array:
+            column = np.array([(chosen.get(field, [])[rank:] or [-1])[0] for chosen in columns])[which]
+            return pick(rows.cells, np.where((column >= 0) & (column < widths), rows.starts[at] + column, -1))
+
+        fields = {field: cells(field, 0) for field in dict.fromkeys(chain(*columns))}
+        for rank in range(1, max(len(chosen.get("text", ())) for chosen in columns)):
+            fields["text"] = _unless_blank(fields["text"], cells("text", rank))
         return Batch(rows.lines[at], flaws, fields, lambda row: rows.show(at[row]), rows.sheet)
 
     def _first_data_row(self, rows: Rows) -> int | None:
@@ -109,7 +107,7 @@ class Fields:
             return 0 if self.layout else None
         if found := first_header(rows, self._options, self._required):
             at, self.layout = found
-            self._tally.blank += max(at, 0)
+            self._account_for_titles(rows, at, len(self.layout.names))
             return at + 1
         self._unknown = self._unknown or guessed_header(top_rows(rows))[1]
         if rows.sheet:
@@ -122,6 +120,14 @@ class Fields:
             self._tally.blank += len(rows)
         return None
 
+    def _account_for_titles(self, rows: Rows, header: int, width: int) -> None:
+        for at in range(header):
+            cells = [cell for cell in rows.row(at) if cell.strip()]
+            if len(cells) >= min(width, 3) and not could_be_header(cells):
+                self._tally.put_aside(int(rows.lines[at]), ABOVE_HEADER, rows.show(at), rows.sheet)
+            else:
+                self._tally.blank += 1
+
     def _headers(self, rows: Rows, start: int, layout: Layout) -> dict[int, Layout]:
         # With one required field, a post that says only "text" must not pass for a header.
         known = {layout.names, *self.layouts}
@@ -132,7 +138,7 @@ class Fields:
         layout = layout_of(records.names, self._options)
         if layout.has(self._required):
             self.layouts[layout.names] = layout
-        elif not self.layouts and records.names:
+        elif records.names and not (self.layouts or self._resumed):
             self._unknown = records.names
             if len(records) > 1000:  # a few odd records may come first, but not a whole block of them
                 raise self._no_header()
@@ -140,13 +146,7 @@ class Fields:
             field: reduce(_unless_blank if field == "text" else pc.coalesce, map(records.column, positions))
             for field, positions in self._choose(layout).items()
         }
-        keep = records.flaws > 0
-        for at in np.flatnonzero(keep).tolist():
-            line = records.show(at)
-            keep[at] = bool(line.strip(_NOTHING)) and not line.startswith(("//", "```"))
-        for values in fields.values():
-            keep |= flags(values.is_valid())
-        at = np.flatnonzero(keep)
+        at = np.flatnonzero(records.flaws != Flaw.BLANK)
         self._tally.blank += len(records) - len(at)
         flaws = records.flaws[at]
         if len(at) < len(records) or flaws.any():

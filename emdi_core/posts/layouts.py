@@ -71,9 +71,9 @@ def _settle_stand_ins(names: Sequence[str], positions: dict[str, list[int]], cho
     for field, stand_in in (("time", "date"), ("text", "title")):
         if field not in positions and stand_in in positions:
             positions[field] = positions.pop(stand_in)
-    if "title" in positions and "title" not in chosen:
-        if "text" in chosen or plain(names[positions["text"][0]]) not in TEXTS_WITH_TITLE:
-            del positions["title"]
+    with_title = "text" in positions and plain(names[positions["text"][0]]) in TEXTS_WITH_TITLE
+    if "title" not in chosen and ("text" in chosen or not with_title):
+        positions.pop("title", None)
 
 
 def could_be_header(cells: Sequence[str]) -> bool:

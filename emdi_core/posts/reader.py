@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from emdi_core import limits
-from emdi_core.files import InputFile
+from emdi_core.files import InputFile, NeedsOption
 from emdi_core.files.blocks import buffers_of, flags
 from emdi_core.messages import Message, UserError
 from emdi_core.posts import cleaning, numbers
@@ -33,6 +33,7 @@ SCHEMA = pa.schema(
         "label": pa.string(),
     }
 )
+_MAY_ALL_BE_EMPTY = 4
 _ONLY_WITH_TIME = ("time", "date", "zone", "crawled_at", *COUNTS)
 
 
@@ -61,10 +62,19 @@ class PostReader:
 
     def __iter__(self) -> Iterator[pa.Table]:
         reading = Reading(self.file, self.options, self.required, self._choose, self._growing, self._start)
+        has_text = False
         for batch in reading:
             if len(posts := self._posts(reading, batch)):
+                has_text = has_text or bool(pc.max(pc.binary_length(posts["text"])).as_py())
                 yield posts
         self.report = reading.finish(COUNTS if self._timed else ())
+        if self._timed and not has_text and not self.resumed and self.report.good > _MAY_ALL_BE_EMPTY:
+            raise NeedsOption(
+                "{file}: the column “{name}” is empty in every row. "
+                "Say which column holds the text with --column text=NAME.",
+                file=self.file.name,
+                name=self.report.columns["text"],
+            ).about("columns")
         bookmark = reading.bookmark()
         self.bookmark = bookmark.saved() if bookmark else None
 
@@ -113,7 +123,7 @@ class PostReader:
 
 
 def _labels(reading: Reading, batch: Batch) -> dict[str, pa.Array]:
-    columns = {
+    columns: dict[str, pa.Array] = {
         field: cleaning.or_null(batch.fields[field]) for field in ("author", "label") if field in batch.fields
     }
     if "id" in batch.fields:

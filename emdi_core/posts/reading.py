@@ -31,7 +31,7 @@ class Reading:
     ) -> None:
         def begin(tally: Tally) -> tuple[Table, Fields]:
             table = Table(file, options.field_of, options.encoding, growing, start.place if start else None)
-            return table, Fields(tally, options, required, choose, start.header if start else None)
+            return table, Fields(tally, options, required, choose, start)
 
         def survey() -> Iterator[Batch]:
             table, fields = begin(Tally(file.name))
@@ -67,7 +67,8 @@ class Reading:
 
     def finish(self, counts: Sequence[str] = ()) -> FileReport:
         tally, held_back = self.tally, self._table.held_back
-        self.clock.finish()
+        if not tally.earlier_good:
+            self.clock.finish()
         tally.check(finished=True)
         if not tally.all_good and not held_back:
             raise UserError("{file} is empty: it has no rows of data. Check the export.", file=tally.name)
@@ -80,6 +81,11 @@ class Reading:
             for field, found in self._choose(layout).items()
         }
         missing = tuple(count for count in counts if columns and count not in columns)
+        for count in counts:
+            if count in columns and not all(count in layout.positions for layout in layouts):
+                tally.note(
+                    Message("Part of the file has no column for {field}; it counts as zero.", field=count)
+                )
         notes = list(tally.notes.values())
         return FileReport(
             tally.name, tally.good, tally.blank, tally.set_aside, missing, columns, notes, held_back
@@ -101,7 +107,7 @@ class Reading:
     def _check_chosen_columns(self) -> None:
         """A name that this file lacks is a slip, unless the file has its own column for such a field."""
         layout = next(iter(self._fields.layouts.values()), None)
-        if layout is None or not layout.lacking:
+        if layout is None or not layout.lacking or self.tally.earlier_good:
             return
         field, name = layout.lacking[0]
         if not any(field in layout.positions for field, _ in layout.lacking):

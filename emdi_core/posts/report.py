@@ -15,6 +15,7 @@ BAD_COUNT = Message("a count is not a whole number")
 NEGATIVE_COUNT = Message("a count is negative")
 BAD_PROBABILITY = Message("p_positive is not a number from 0 to 1")
 BAD_QUANTITY = Message("a quantity is not a number")
+ABOVE_HEADER = Message("the row stands above the header")
 FLAWS = {
     Flaw.ENCODING: Message("the row has bytes that do not fit the file's encoding"),
     Flaw.JSON: Message("the line is not a complete JSON object"),

@@ -71,7 +71,7 @@ _HALVES = {
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?|\(?(?:星期|周)[一二三四五六日天]\)?)"
 _MONTH = (
     r"(?P<month_name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+    r"|sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _DAY = r"(?P<day>99?)(?:st|nd|rd|th)?"
 _CLOCK = (
@@ -101,7 +101,8 @@ _SPELLINGS = (
     (Kind.EPOCH, r"(?P<amount>9{10})(?:999){0,3}(?:\.9+)?$"),
     (
         Kind.DATE,
-        rf"(?P<year>9999)(?P<month>99)(?P<day>99)(?:\.9$|[\st_]*(?P<hour>99):?(?P<minute>99):?(?P<second>99)?{_ZONE})?",
+        rf"(?P<year>9999)(?P<month>99)(?P<day>99)"
+        rf"(?:\.9$|[\st_]*(?P<hour>99):?(?P<minute>99):?(?P<second>99)?{_ZONE})?",
     ),
     (Kind.SERIAL, r"(?P<amount>9{5})(?:[.,](?P<fraction>9{1,9})9*)?$"),
     (Kind.TIME_AGO, rf"(?P<amount>9{{1,4}})\s*(?P<unit>{_AGO})|刚刚|just now|now$"),
