@@ -39,7 +39,9 @@ def main(corpora: Path) -> None:
     print("| Posts | Count | Precision | Recall | F1 | 95% interval of F1 |\n" + "| --- " * 6 + "|")
     print(accuracy_row("The two thirds never read", labels[labels.index % 3 > 0]))
     print(accuracy_row("All", labels))
-    print(f"\n| Material | Posts that mention it, of {len(posts):,} | With stated need |\n| --- | --- | --- |")
+    print(
+        f"\n| Material | Posts that mention it, of {len(posts):,} | With stated need |\n| --- | --- | --- |"
+    )
     for bit, material in enumerate(materials):
         mentioned, needed = (int((bits >> bit & 1).sum()) for bits in (mentions.bits, need.to_numpy()))
         print(f"| `{material.name}` | {mentioned:,} | {needed:,} |")

@@ -23,7 +23,7 @@ SENTENCES = WEIGHTS_FILE.with_name("need_sentences.toml")
 PENALTY = 3.0
 CHARACTER_SCALE = 0.25  # single characters are many and weak, so they are shrunk harder than cues
 LEAST_CHARACTER_COUNT = 10
-SENTENCE_WEIGHT = 3.0
+SENTENCE_WEIGHT = 6.0
 FOLDS = 10
 
 

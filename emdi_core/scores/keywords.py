@@ -113,7 +113,9 @@ def _spellings(phrase: str) -> set[str]:
     word = phrase.translate(_HALF_WIDTH).lower()
     forms = {word}
     if re.search("[a-z0-9]$", word):
-        forms.add(re.sub("(?<=[^aeiou])y$", "ie", word) + ("es" if re.search("([sxz]|[cs]h)$", word) else "s"))
+        forms.add(
+            re.sub("(?<=[^aeiou])y$", "ie", word) + ("es" if re.search("([sxz]|[cs]h)$", word) else "s")
+        )
     if word.endswith("o"):
         forms.add(word + "es")
     return forms | {re.sub(r"\b[ -]\b", joint, form) for form in forms for joint in " -"}

@@ -15,7 +15,7 @@ from emdi_core.scores.characters import Characters, compiled
 from emdi_core.scores.keywords import Hits, Trie, find_phrases, trie_of, word_characters
 
 CUES_FILE = Path(__file__).with_name("models") / "need_cues.toml"
-_REACH, _ENGLISH_REACH = 48, 120  # characters on each side of a keyword
+_REACH, _ENGLISH_REACH = 64, 120  # characters on each side of a keyword
 _BATCH = 2048  # mentions at a time, which bounds memory
 
 # Distance counts only what lies between cues, so a list of goods is short. A letter is a quarter of a step.
@@ -25,7 +25,16 @@ _SPACE = ord(" ")
 _NOWHERE = -2
 
 # Kinds of cue: context lies below _DENIED, and signs of need above it. The code singles out only these.
-_NAMED_KINDS = {"plain": 1, "pause": 2, "stop": 3, "negation": 4, "goods": 5, "none": 27, "scarce": 28, "want": 29}
+_NAMED_KINDS = {
+    "plain": 1,
+    "pause": 2,
+    "stop": 3,
+    "negation": 4,
+    "goods": 5,
+    "none": 27,
+    "scarce": 28,
+    "want": 29,
+}
 _PLAIN, _PAUSE, _STOP, _NEGATION, _GOODS, _NONE, _SCARCE, _WANT = _NAMED_KINDS.values()
 _DENIED, _KINDS = 26, 40
 
@@ -149,17 +158,19 @@ def _list_features(
     filled: np.ndarray,
 ) -> None:
     """Walk outwards from the keyword, first left and then right, noting each cue and its neighbours."""
+    zero = len(spans) * 0  # a literal 0 would compile _note_cue a second time
     for window in range(len(spans)):
         left, right = spans[window, 1], spans[window, 2]
         count, signed = filled[window], False
         for side in range(2):
             edge = spans[window, 1 + side]
-            inner = distance = breaks = np.int64(0)  # a plain 0 would compile _note_cue twice
+            inner = distance = breaks = zero
             for step in range(bounds[window + 1] - bounds[window]):
                 row = bounds[window] + step if side else bounds[window + 1] - 1 - step
                 start, end, kind, phrase = chosen[row, 0], chosen[row, 1], chosen[row, 2], chosen[row, 3]
-                if start < right and end > left and kind > _DENIED:
-                    out[count], count, signed = _FIRST_FACT + kind * _FACTS + _INSIDE, count + 1, True
+                if side == 0 and start < right and end > left and kind > _DENIED:  # as in the keyword 缺水
+                    out[count], signed = _FIRST_FACT + kind * _FACTS + _INSIDE, True
+                    count = _note_cue(out, count + 1, side, kind, phrase, zero, zero, zero, zero)
                 if kind == _PLAIN or (start < right if side else end > left):
                     continue
                 gap = 0
@@ -197,7 +208,7 @@ def _note_cue(
     distance: int,
     breaks: int,
 ) -> int:
-    """Write one cue's features from `out[count]` on; `inner` is the kind before it (0 for the keyword), `gap` away."""
+    """Append one cue's features. `inner` is the kind before it, `gap` away, or 0 for the keyword."""
     facts = _FIRST_FACT + side * _KINDS * _FACTS  # the keyword's own row holds facts about any sign
     sign, touching = kind >= _DENIED, gap <= 2 * _STEP
     out[count], count = _FIRST_FACT + kind * _FACTS + _PRESENT, count + 1
