@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from emdi_core.compiled import compiled
 from emdi_core.materials import Material
-from emdi_core.scores.characters import Characters, characters_of, compiled
+from emdi_core.scores.characters import Characters, characters_of
 
 _BITS = 32
 _SPACED_SCRIPTS_END = 0x590  # Latin, Greek, Cyrillic and Armenian lie below

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emdi_core.scores.characters import Characters, compiled
+from emdi_core.compiled import compiled
+from emdi_core.scores.characters import Characters
 from emdi_core.scores.keywords import Hits, Trie, find_phrases, trie_of, word_characters
 
 CUES_FILE = Path(__file__).with_name("models") / "need_cues.toml"
