@@ -16,7 +16,7 @@ POSTS_A_DAY = 330
 HOURLY_ACTIVITY = np.array([5, 3, 2, 1, 1, 1, 3, 5, 8, 9, 10, 10, 11, 10, 9, 9, 9, 9, 10, 11, 12, 13, 12, 8])
 KINDS = ["need", "relief", "thanks", "advice", "news"]
 # The rumour's share of all posts, day by day.
-RUMOUR = np.array([0.02, 0.05, 0.06, 0.055, 0.045, 0.03, 0.02, 0.01])
+RUMOUR = np.array([0.01, 0.025, 0.028, 0.028, 0.025, 0.02, 0.01, 0.005])
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _engagement(is_rumour: np.ndarray, rng: np.random.Generator) -> dict[str, np
     """Heavy-tailed counts that share one audience size. A rumour is passed on, but seldom liked."""
     audience = rng.lognormal(0.8, 1.8, len(is_rumour))
     ordinary = {"likes": 2.0, "shares": 0.25, "comments": 0.6}
-    rumour = {"likes": 0.1, "shares": 800.0, "comments": 0.1}
+    rumour = {"likes": 0.1, "shares": 1500.0, "comments": 0.1}
     return {
         name: rng.poisson(
             np.where(is_rumour, rumour[name], rate) * audience * rng.gamma(2, 0.5, len(audience))

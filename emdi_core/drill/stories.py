@@ -29,7 +29,7 @@ STORIES = {
     "test_kits": Story(20_000, 0.045, (170, 190), (130, 170), (20, 40), before=0.02, after=0.5),
     "gloves": Story(30_000, 0.012, (60, 80), (12, 24), (12, 24), before=0.1, after=0.15),
     # Quiet throughout, until a surge in the last three days.
-    "medicine": Story(25_000, 0.15, (151, 151.5), (3, 3.5), (8, 16), before=0.09, after=0.2),
+    "medicine": Story(25_000, 0.22, (151, 151.5), (3, 3.5), (8, 16), before=0.06, after=0.2),
 }
 
 

@@ -12,34 +12,39 @@ from emdi_core.quantities.calibration import RECENT, Calibration, blend
 
 def running_total(calibration: Calibration, lead_time: int) -> Callable[[float], pd.Series]:
     """A function from a probability to that quantile of the units summed up to each period."""
-    units, lag = _in_units(calibration), calibration.lag
+    units = _carried_on(calibration)
+    ahead = units.ffill().iloc[len(calibration.ledger) :]
+    known = np.r_[0, ahead.cumsum()]
     forecast = forecast_total(units, lead_time)
-    periods = units.index.append(forecast.periods)[len(units) - lag :][:lead_time]
-    ahead = np.r_[0, units.ffill().to_numpy()[len(units) - lag :].cumsum()]
-    spread = _relative_error(calibration.checks) / np.sqrt(np.minimum(np.arange(1, lead_time + 1), RECENT))
+    periods = ahead.index.append(forecast.periods)[:lead_time].rename("period")
 
     def totals(q: float) -> np.ndarray:
-        return np.r_[ahead[1:], ahead[-1] + forecast.quantile(q)][:lead_time]
+        return np.r_[known[1:], known[-1] + forecast.quantile(q)][:lead_time]
 
-    middle = totals(0.5)
+    middle, leads = totals(0.5), np.arange(1, lead_time + 1)
+    spread = _relative_error(calibration.checks) / np.sqrt(np.minimum(leads, RECENT))
+    # A move that the ledger has not shown yet may never come, so the band reaches back towards its pace.
+    to_ledger = leads * recent_mean(calibration.ledger) - middle
 
     def quantile(q: float) -> pd.Series:
         z = NormalDist().inv_cdf(q)
-        # The forecast's error and the calibration's are taken as independent.
-        reach = np.sign(z) * np.hypot(totals(q) - middle, middle * np.expm1(z * spread))
-        return pd.Series(np.maximum(middle + reach, 0), periods.rename("period")).cummax()
+        errors = [totals(q) - middle, middle * np.expm1(z * spread), np.maximum(z * to_ledger, 0)]
+        reach = np.sign(z) * np.linalg.norm(errors, axis=0)
+        return pd.Series(np.maximum(middle + reach, 0), periods).cummax()
 
     return quantile
 
 
-def _in_units(calibration: Calibration) -> pd.Series:
-    """The ledger, carried on by the calibrated load until `lag` periods after the last post."""
-    load, ledger, lag = calibration.load, calibration.ledger, calibration.lag
-    calendar = pd.date_range(load.index[0], periods=len(load) + lag, freq=load.index.freq)
-    from_load = calibration.units_per_load * load.reindex(calendar).shift(lag)
-    units = ledger.reindex(calendar)
-    for period in from_load[calendar > ledger.last_valid_index()].dropna().index:
-        units[period] = blend(from_load[period], units.dropna().tail(RECENT).mean(), calibration.trust)
+def recent_mean(units: pd.Series) -> float:
+    return float(units.dropna().tail(RECENT).mean())
+
+
+def _carried_on(calibration: Calibration) -> pd.Series:
+    """The ledger, continued from its last entry by the calibrated load."""
+    from_load = calibration.from_load
+    units = calibration.ledger.reindex(from_load.index)
+    for period, value in from_load[from_load.index > units.last_valid_index()].dropna().items():
+        units[period] = blend(value, recent_mean(units), calibration.trust)
     return units
 
 

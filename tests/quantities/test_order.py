@@ -180,3 +180,15 @@ def test_unrelated_ledgers_are_refused():
 def test_bad_arguments_are_explained(options, words):
     with pytest.raises(UserError, match=words):
         plan(**options)
+
+
+def test_noise_is_refused_although_a_steady_load_beats_its_recent_mean():
+    steady = pd.Series(100.0, DAYS)
+    ledgers = np.random.default_rng(3).lognormal(5, 0.5, (20, 100))
+    assert sum(plan(steady, pd.Series(units, DAYS)).refusal is NO_SKILL for units in ledgers) >= 18
+
+
+def test_the_band_reaches_back_to_the_ledger_when_only_the_posts_have_jumped():
+    result = plan(LOAD.mask(DAYS[97] <= DAYS, 3 * LOAD))
+    assert result.total > 1.5 * plan().total
+    assert result.lower_80 < 15 * NOISY.tail(7).mean()
