@@ -82,8 +82,20 @@ def scratch(size: int, dtype: type) -> np.ndarray:
 
 def pick(cells: pa.Array, positions: np.ndarray) -> pa.Array:
     """The cells at these positions; null for a negative one."""
-    absent = positions < 0
-    return cells.take(pa.array(positions, mask=absent if absent.any() else None))
+    from emdi_core.files.csv_scanner import gather
+
+    # Arrow's take guesses the size of its result, and copies long texts again each time it grows.
+    offsets, data = buffers_of(cells)
+    present = positions >= 0
+    at = positions[present]
+    sizes = np.zeros(len(positions) + 1, np.int32)
+    sizes[1:][present] = offsets[at + 1] - offsets[at]
+    ends = sizes.cumsum(dtype=np.int32)
+    out = scratch(ends[-1], np.uint8)
+    data.flags.writeable = False  # one array type, so one compilation
+    gather(data, offsets[at], offsets[at + 1], out)
+    valid = None if present.all() else pa.py_buffer(np.packbits(present, bitorder="little"))
+    return pa.Array.from_buffers(pa.string(), len(positions), [valid, pa.py_buffer(ends), pa.py_buffer(out)])
 
 
 def flags(condition: pa.Array) -> np.ndarray:

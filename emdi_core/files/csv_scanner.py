@@ -50,6 +50,13 @@ def copy(data: np.ndarray, start: int, end: int, out: np.ndarray, written: int) 
 
 
 @compiled
+def gather(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, out: np.ndarray) -> None:
+    written = 0
+    for cell in range(len(starts)):
+        written = copy(data, starts[cell], ends[cell], out, written)
+
+
+@compiled
 def after_line_end(data: np.ndarray, at: int) -> int:
     both = at + 1 < len(data) and data[at] == CR and data[at + 1] == LF
     return min(at + 1 + both, len(data))

@@ -68,7 +68,7 @@ class InputFile:
             check_unpacked_size(self.name, packed, entry.file_size)
             try:
                 stream = stack.enter_context(archive.open(entry))
-            except RuntimeError as error:  # a password
+            except (RuntimeError, ValueError) as error:  # a password, or a wrong offset
                 raise damaged(self.name, error) from error
         if peek(stream, 2) == b"\x1f\x8b":
             stream = stack.enter_context(_LimitedGzip(stream, self.name, packed))

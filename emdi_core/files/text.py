@@ -87,7 +87,8 @@ class Text:
         self.held_back = False
         self.at_line_end = True  # whether the last row given out had one
         self._stream = stream
-        self._decoder = codecs.getincrementaldecoder(place.encoding)("surrogateescape")
+        self._errors = "surrogatepass" if place.encoding.startswith("utf-16") else "surrogateescape"
+        self._decoder = codecs.getincrementaldecoder(place.encoding)(self._errors)
         stream.seek(place.offset)
 
     def pieces(self) -> Iterator[bytes]:
@@ -127,7 +128,7 @@ class Text:
 
     def _size_in_file(self, rest: bytes) -> int:
         if self.place.encoding != "utf-8":
-            rest = rest.decode(errors="surrogatepass").encode(self.place.encoding, "surrogateescape")
+            rest = rest.decode(errors="surrogatepass").encode(self.place.encoding, self._errors)
         return len(rest) + len(self._decoder.getstate()[0])
 
 

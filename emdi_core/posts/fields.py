@@ -150,7 +150,7 @@ class Fields:
         self._tally.blank += len(records) - len(at)
         flaws = records.flaws[at]
         if len(at) < len(records) or flaws.any():
-            fields = {field: pick(values, np.where(flaws == 0, at, -1)) for field, values in fields.items()}
+            fields = {field: values.take(pa.array(at, mask=flaws > 0)) for field, values in fields.items()}
         return Batch(records.lines[at], flaws, fields, lambda row: records.show(at[row]))
 
     def _no_header(self) -> UserError:

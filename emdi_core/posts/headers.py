@@ -1,5 +1,6 @@
 """Finding the headers among rows of cells: below a title, repeated, or changed half-way down."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -29,9 +30,26 @@ def first_header(rows: Rows, options: ReadOptions, required: Sequence[str]) -> t
             break
     if found:  # of a title, a row of groups and the header, the last that knows most; a repeat is no better
         return max(found, key=lambda candidate: (len(candidate[1].positions), -candidate[0]))
+    return _chosen_header(top, options, required)
+
+
+def _chosen_header(
+    top: list[list[str]], options: ReadOptions, required: Sequence[str]
+) -> tuple[int, Layout] | None:
     at, names = guessed_header(top)
-    layout = layout_of(names, options)
-    return (at, layout) if layout.has(required) else None
+    layout, chosen = layout_of(names, options), dict(options.columns)
+    if not layout.has(required):
+        return None
+    # Given positions, a first row of words is still a post, unless its time is plainly a name.
+    by_position = all(chosen.get(field, "").isdecimal() for field in required)
+    named_time = "time" in required and not re.search(r"\d", layout.name_of("time"))
+    if by_position and at >= 0 and names == top[at] and not named_time:
+        return at - 1, layout_of(_numbered(len(names)), options)
+    return at, layout
+
+
+def _numbered(width: int) -> list[str]:
+    return [str(number + 1) for number in range(width)]
 
 
 def top_rows(rows: Rows) -> list[list[str]]:
@@ -51,7 +69,7 @@ def guessed_header(top: list[list[str]]) -> tuple[int, list[str]]:
     wordy = width and could_be_header(top[at]) and not any(cell.strip().isdecimal() for cell in top[at])
     if wordy and all(len(cell) <= LONGEST_NAME // 2 and not set(cell) & set("，。！!") for cell in top[at]):
         return at, top[at]
-    return at - 1, [str(number + 1) for number in range(width)]
+    return at - 1, _numbered(width)
 
 
 def later_headers(rows: Rows, start: int, options: ReadOptions, required: Sequence[str]) -> dict[int, Layout]:

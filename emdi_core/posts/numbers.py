@@ -36,6 +36,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<digits>[\d.,][\d.,' ]*?)(?:e(?P<exponent>[-+]?\d{1,3}))?\s*"
     rf"(?P<scale>{'|'.join(_SCALES)})?\+?\s*(?P<unit>{_UNIT})?"
 )
+_POINT_GROUPS = r"^[^.,]*$|^[1-9]\d{0,2}(\.\d{3})+$"
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 
 
@@ -53,9 +54,16 @@ def parse_decimals(cells: pa.Array) -> np.ndarray:
     commas_are_decimal = _any_match(cells, r"^\s*-?(\d+,(\d{1,2}|\d{4,})|0,\d+|[\d.]+\.\d{3},\d+)\s*$")
     # A spreadsheet that writes 12 without decimals does not write 1.500 for one and a half.
     trailing_zero = _any_match(cells, r"^[1-9]\d{0,2}\.\d\d0$") and _any_match(cells, r"^\d+$")
-    only_groups = _all_match(cells, r"^[^.]*$|^[1-9]\d{0,2}(\.\d{3})+$")
+    only_groups = _all_match(cells, _POINT_GROUPS)
     points_group = commas_are_decimal or (only_groups and (trailing_zero or _any_match(cells, r"\.\d{3}\.")))
     return _parse(cells, points_group, commas_group=not commas_are_decimal)
+
+
+def unclear_point(cells: pa.Array, values: np.ndarray) -> str | None:
+    """A cell such as 1.234 among whole numbers, where nothing in the column rules out thousands."""
+    fractions = np.isfinite(values) & (values != np.floor(values))
+    unclear = fractions.any() and _all_match(cells, _POINT_GROUPS) and _any_match(cells, r"^\d{1,3}$")
+    return cells[int(fractions.argmax())].as_py() if unclear else None
 
 
 def parse_probabilities(cells: pa.Array) -> np.ndarray:

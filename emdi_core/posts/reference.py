@@ -59,7 +59,8 @@ def read_reference(
         problems += [(BAD_QUANTITY, np.isinf(values[name][own]), cells[name][own]) for name in names]
         good.append(reading.sift(batch, problems))
         seconds.append(times.seconds)
-    _note_mixed_units(reading, {name: cells[name] for name in names})
+    for name in names:
+        _check_doubts(reading, name, cells[name], values[name])
     report, kept = reading.finish(), np.concatenate(good)
     index = pd.DatetimeIndex(np.concatenate(seconds)[kept].astype("datetime64[s]"), name="time")
     table = (
@@ -160,13 +161,20 @@ def _quantities(reading: Reading, values: dict[str, np.ndarray]) -> list[str]:
     return names
 
 
-def _note_mixed_units(reading: Reading, cells: dict[str, pa.Array]) -> None:
-    for name, column in cells.items():
-        if len(units := numbers.units_in(column)) > 1:
-            reading.tally.note(
-                Message(
-                    "The column “{name}” mixes units ({units}). Its numbers were added as they stand.",
-                    name=name,
-                    units=", ".join(units),
-                )
+def _check_doubts(reading: Reading, name: str, cells: pa.Array, values: np.ndarray) -> None:
+    if len(units := numbers.units_in(cells)) > 1:
+        reading.tally.note(
+            Message(
+                "The column “{name}” mixes units ({units}). Its numbers were added as they stand.",
+                name=name,
+                units=", ".join(units),
             )
+        )
+    if example := numbers.unclear_point(cells, values):
+        raise UserError(
+            "{file}: in the column “{name}”, the point in {value} may mark decimals or thousands. "
+            "Remove the points between thousands, or give every number its decimals.",
+            file=reading.tally.name,
+            name=name,
+            value=example,
+        )

@@ -109,7 +109,7 @@ _SPELLINGS = (
     (Kind.CLOCK, _CLOCK + _ZONE + "$"),
 )
 # Words may follow a time, such as 来自 iPhone, but nothing that could be a part of it left unread.
-_AROUND = r"[\s\u200b-\u200f\ufeff\x00=\"']*(?:发布于|发表于|编辑于|posted(?: on)?)?\s*(?:{weekday}[\s,]*)?(?>{time})"
+_BEFORE = r"[\s\u200b-\u200f\ufeff\x00=\"']*(?:发布于|发表于|编辑于|posted(?: on)?)?\s*"
 _AFTER = r"(?P<words>(?:\s+[^\s9:+./-]|[^\x00-\x7f]|[(\[\"\x00]).*|\s*)"
 _UNREAD_CLOCK = re.compile(r"\W*(?:[上下]午|晚上|[ap]m)?\s*9+[:.]99")
 
@@ -133,7 +133,7 @@ _LONGEST = 100
 @lru_cache(1)
 def _patterns() -> list[tuple[Kind, re.Pattern[str]]]:
     return [
-        (kind, re.compile(_AROUND.format(weekday=_WEEKDAY, time=time) + _AFTER, re.I | re.S))
+        (kind, re.compile(rf"{_BEFORE}(?:{_WEEKDAY}[\s,]*)?(?>{time}){_AFTER}", re.I | re.S))
         for kind, time in _SPELLINGS
     ]
 

@@ -73,7 +73,7 @@ def test_too_many_bad_rows_refuse_the_file_with_examples(read):
     bad = "someday,口罩,1\n"
     assert read(HEADER + ROW + bad * 20).report.good == 1
     assert read(HEADER + ROW * 84 + bad * 21).report.good == 84
-    with pytest.raises(UserError, match="21 of 104 rows.*line 85: “someday”"):
+    with pytest.raises(UserError, match=r"21 of 104 rows.*line 85: “someday”"):
         read(HEADER + ROW * 83 + bad * 21)
     with pytest.raises(UserError, match="1 of 1 rows"):
         read(HEADER + bad)
@@ -123,6 +123,7 @@ def test_columns_by_name_or_position(read):
     assert read("Title\nwhen,said,likes\n" + ROW, columns=named).column("likes") == [1]
     assert read(ROW * 2, columns=(("time", "1"), ("text", "2"))).column("line") == [1, 2]
     assert read("a,b,c\n" + ROW, columns=(("time", "1"), ("text", "2"))).column("line") == [2]
+    assert read("one\ntwo\n", required=("text",), columns=(("text", "1"),)).column("text") == ["one", "two"]
     assert read(HEADER + ROW, columns=(("likes", ""),)).column("likes") == [0]
 
 
@@ -182,7 +183,8 @@ def test_limits_on_texts_and_rows(read):
     [
         (
             "id\tconversation_id\tcreated_at\tdate\ttime\ttimezone\tusername\ttweet\tlikes_count\tretweet\n"
-            "1223456789012345678\t1\t2020-01-31 11:10:00 CST\t2020-01-31\t11:10:00\t-0600\tu\ta, b\t3\tFalse\n",
+            "1223456789012345678\t1\t2020-01-31 11:10:00 CST\t2020-01-31\t11:10:00\t-0600"
+            "\tu\ta, b\t3\tFalse\n",
             ("1223456789012345678", "a, b", 3),
         ),
         (

@@ -53,7 +53,7 @@ def test_a_folder_gives_its_tables_in_order(tmp_path):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(UserError, match="nowhere.csv cannot be opened"):
+    with pytest.raises(UserError, match=r"nowhere\.csv cannot be opened"):
         find_files([tmp_path / "nowhere.csv"])
 
 

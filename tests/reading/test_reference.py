@@ -36,7 +36,7 @@ def test_a_ledger_from_chinese_excel():
 
 def test_chosen_columns():
     assert reference(LEDGER, ["合计"]).table["合计"].tolist() == [15_030.5, 1500, 1]
-    with pytest.raises(UserError, match="no column “手套”.*N95口罩"):
+    with pytest.raises(UserError, match=r"no column “手套”.*N95口罩"):
         reference(LEDGER, ["手套"])
 
 
@@ -62,6 +62,7 @@ def test_mixed_units_are_noted():
         ("date,n\n3月1日,5\n", NeedsOption, "--year"),
         ("date,who\n2020-03-01,一院\n", UserError, "no column of quantities"),
         ("who,n\n一院,5\n", NeedsOption, "--column time="),
+        ("date,n\n2020-03-01,1.234\n2020-03-02,35\n", UserError, "decimals or thousands"),
         ("date,n\n", UserError, "empty"),
         ("", UserError, "empty"),
     ],

@@ -25,7 +25,8 @@ def test_spellings_mixed_in_one_file(read):
         "2020-02-01 星期六 15:04", "Sat Feb 01 15:04:00 +0800 2020", "Sat, 01 Feb 2020 15:04:00 GMT",
         "3:04 PM · Feb 1, 2020", "February 1st, 2020 at 3:04 p.m.", "01-Feb-20 15:04", "43862.62777778",
         "1580540640", "1580540640000", "1580540640.0", "20200201T150400Z", "2020-02-01T15:04:00.123-05:00",
-        "２０２０－０２－０１ １５:０４", "发布于 2020-02-01 15:04 北京", "2020-02-01 15:04:00 CST",
+        "２０２０－０２－０１ １５:０４",
+        "发布于 2020-02-01 15:04 北京", "2020-02-01 15:04:00 CST",
     ]  # fmt: skip
     reader = read(table(*spellings))
     assert reader.set_aside == []
@@ -137,7 +138,7 @@ def test_a_date_far_down_settles_day_and_month(read, tiny_blocks):
 
 def test_contradicting_dates_are_refused(read, tiny_blocks):
     both = table("13/02/2020", *["01/02/2020"] * 20, "02/13/2020")
-    with pytest.raises(NeedsOption, match="line 23.*another order"):
+    with pytest.raises(NeedsOption, match=r"line 23.*another order"):
         read(both)
     assert [line for line, _ in read(both, date_order="dmy").set_aside] == [23]
     with pytest.raises(NeedsOption, match="mdy, not dmy"):
@@ -145,7 +146,8 @@ def test_contradicting_dates_are_refused(read, tiny_blocks):
 
 
 def test_crawl_time_is_on_the_clock_of_the_post(read):
-    cells = "time,text,crawl_time\n2020-02-01T00:00Z,a,1580518800\n2020-02-01 08:00,b,1580518800\n2020-02-01,c,?\n"
+    cells = "time,text,crawl_time\n2020-02-01T00:00Z,a,1580518800\n"
+    cells += "2020-02-01 08:00,b,1580518800\n2020-02-01,c,?\n"
     assert [time and time.hour for time in read(cells).column("crawled_at")] == [1, 9, None]
     assert [time and time.hour for time in read(cells, timezone="+08:00").column("crawled_at")] == [
         9,
