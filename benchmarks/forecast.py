@@ -1,13 +1,11 @@
 """Accuracy and coverage of the forecasts: python -m benchmarks.forecast CORPORA"""
 
 import sys
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
 from benchmarks.forecast_cases import (
     LEAD,
@@ -23,7 +21,8 @@ from benchmarks.forecast_fit import fit
 from emdi_core import Settings, Study, build_index, read_posts, simulate
 from emdi_core.forecast import MODELS
 from emdi_core.forecast.auto import Pooled, Recommended
-from emdi_core.forecast.history import History, fill_calendar
+from emdi_core.forecast.history import fill_calendar
+from emdi_core.forecast.holt_winters import HoltWinters
 
 RATIOS = ["÷ last value", "before the peak", "after it"]
 COVERAGE = ["80% band", "95% band", "80% band of the total"]
@@ -73,19 +72,10 @@ class AutoRun:
         ]
 
 
-def printed_holt_winters(history: History) -> np.ndarray:
-    """The baseline: statsmodels' default fit, the variant with the lower RMSE, unclipped."""
-    with warnings.catch_warnings(action="ignore"):
-        fits = [
-            ExponentialSmoothing(history.index, trend="add", seasonal=form, seasonal_periods=7).fit()
-            for form in ("add", "mul")
-        ]
-    return min(fits, key=lambda fitted: fitted.sse).forecast(len(LEADS))
-
-
 def all_models(left_out: AutoRun) -> None:
     cases = left_out.cases
-    baseline = np.array([printed_holt_winters(history) for history in cases.histories])
+    holt_winters = [HoltWinters(history) for history in cases.histories]
+    baseline = np.array([model.predict(len(LEADS))[0] for model in holt_winters])
     actual = cases.index(cases.actual)
 
     def row(name: str, paths: np.ndarray) -> list[str]:
@@ -103,7 +93,8 @@ def all_models(left_out: AutoRun) -> None:
         row("Holt-Winters, unclipped", baseline[:, None]),
         row("`auto`, family left out", cases.index(left_out.paths)),
     ]
-    for name in ("auto", "naive", "holt_winters", "lstm", "linear"):
+    rows.append(row("`holt_winters`", np.array([model.paths(LEADS)[0] for model in holt_winters])))
+    for name in ("auto", "naive", "lstm", "linear"):
         rows.append(
             row(f"`{name}`", np.array([MODELS[name](history).paths(LEADS)[0] for history in cases.histories]))
         )

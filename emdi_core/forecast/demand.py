@@ -87,7 +87,7 @@ class HoltWintersChoice:
             )
         return Message(
             "{model} was chosen: it fits the past at least as closely "
-            "(RMSE {additive:.5f} additive, {multiplicative:.5f} multiplicative).",
+            "(RMSE {additive:.4g} additive, {multiplicative:.4g} multiplicative).",
             model=self.label,
             additive=self.additive_rmse,
             multiplicative=self.multiplicative_rmse,

@@ -10,9 +10,10 @@ from emdi_core.forecast.base import IndexForecaster, accumulated_deviation, rms
 from emdi_core.messages import Message
 
 SEED = 0
-FIRST_RATES = np.linspace(0.01, 0.001, 300)
-UPDATE_RATES = np.linspace(0.002, 0.0002, 10)
-RETRAIN_GROWTH = 1.5  # start afresh once the history is this many times what the first training saw
+FIRST_RATES = np.linspace(0.01, 0.001, 200)
+UPDATE_RATES = np.linspace(0.002, 0.0002, 6)
+RETRAIN_GROWTH = 1.5  # of the history's length or spread
+RETRAIN_AFTER = 15  # periods at least, which bounds a backtest's time
 LATEST_EXAMPLES = 480
 NUDGE = 0.05  # in standard deviations of D
 
@@ -21,17 +22,17 @@ class Lstm(IndexForecaster):
     label = Message("LSTM")
     needs = network.WINDOW + 4
     weights: np.ndarray
-    centre: float
-    spread: float
-    trained_at: int
+    trained_at: int  # the length of the history at the last full training
+    trained_spread: float
 
     def fit(self, earlier: Self | None) -> None:
         index, random = self.history.index, np.random.default_rng([SEED, len(self.history.load)])
-        if earlier and earlier._serves(self):
-            self.centre, self.spread, self.trained_at = earlier.centre, earlier.spread, earlier.trained_at
+        self.centre, self.spread = index.mean(), index.std()
+        if earlier and earlier._serves(len(index), self.spread):
+            self.trained_at, self.trained_spread = earlier.trained_at, earlier.trained_spread
             start, rates = earlier.weights, UPDATE_RATES
         else:
-            self.centre, self.spread, self.trained_at = index.mean(), index.std(), len(index)
+            self.trained_at, self.trained_spread = len(index), self.spread
             start, rates = network.initial_weights(np.random.default_rng(SEED)), FIRST_RATES
         self.values = ((index - self.centre) / max(self.spread, 1e-12)).astype(np.float32)
         examples = sliding_window_view(self.values, network.WINDOW + 1)
@@ -39,11 +40,10 @@ class Lstm(IndexForecaster):
         self.weights = network.train(start, examples, rates, random)
         self.error = rms(network.next_values(self.weights, examples[:, :-1]) - examples[:, -1])
 
-    def _serves(self, later: Self) -> bool:
+    def _serves(self, length: int, spread: float) -> bool:
         """Whether a few more steps will do at a later origin, or the series has outgrown this training."""
-        index = later.history.index
-        alike = self.spread / RETRAIN_GROWTH <= index.std() <= self.spread * RETRAIN_GROWTH
-        return alike and len(index) <= RETRAIN_GROWTH * self.trained_at
+        grown = length > RETRAIN_GROWTH * self.trained_at or spread > RETRAIN_GROWTH * self.trained_spread
+        return not grown or length < self.trained_at + RETRAIN_AFTER
 
     def predict(self, steps: int) -> tuple[np.ndarray, np.ndarray]:
         windows = np.tile(self.values[-network.WINDOW :], (2, 1))
