@@ -130,7 +130,7 @@ def _judge(levels: Correlation | None, steps: Correlation | None, together: bool
         )
     if levels.high < 0 or (levels.r < 0 and steps is not None and steps.high < 0):
         return "disagrees", Message("When one series is high, the other tends to be low.")
-    if levels.r > 0.5:
+    if levels.low > 0 or levels.r > 0.5:
         return "no evidence", Message(
             "The two series have a similar shape, but their ups and downs do not match closely enough "
             "to rule out coincidence."
