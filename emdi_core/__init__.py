@@ -7,17 +7,24 @@ from typing import Any
 _HOMES = {
     "ReadOptions": "posts",
     "Settings": "settings",
+    "Situation": "situation",
     "Study": "sums.study",
     "UserError": "messages",
     "assess_trend": "trend",
     "backtest": "forecast",
+    "build_board": "situation",
     "build_index": "index.demand",
+    "compare": "forecast",
+    "explore_weights": "validation",
+    "export_study": "sharing",
     "forecast_demand": "forecast",
     "ingest": "sums.ingest",
     "load_materials": "materials",
+    "plan_order": "quantities",
     "read_posts": "sums.ingest",
     "simulate": "drill",
     "validate": "validation",
+    "weight_envelope": "validation",
 }
 __all__ = list(_HOMES)
 

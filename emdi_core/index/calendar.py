@@ -27,6 +27,12 @@ class Calendar:
     status: pd.Series
     stop: pd.Timestamp  # nothing from this time on is counted
 
+    def span(self, period: pd.Timestamp | None = None) -> tuple[pd.Timestamp, pd.Timestamp]:
+        """The start of one period, or of the whole range, and the time just after it."""
+        if period is None:
+            return self.collected.index[0], self.stop
+        return period, min(period + self.period.step, self.stop)
+
     def by_period(self, hourly: pd.DataFrame) -> pd.DataFrame:
         """Sums on a time index, added up into these periods."""
         return _add_up(hourly[hourly.index < self.stop], self.period, self.collected.index)

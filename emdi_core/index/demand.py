@@ -1,5 +1,6 @@
 """One material's load and demand index, period by period."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,6 +72,11 @@ class DemandIndex:
         return to_index(self.load, self.scale).rename("demand_index")
 
     @property
+    def parts(self) -> pd.DataFrame:
+        """The four sums of the observed periods, from which any weights give a load."""
+        return self.tally.settled(self.tally.parts)
+
+    @property
     def posts(self) -> pd.Series:
         return self.tally.sums["posts"].iloc[: len(self.load)]
 
@@ -110,12 +116,15 @@ def tally_of(study: Study, material: Material, calendar: Calendar, need_only: bo
 
 
 def material_of(study: Study, settings: Settings, calendar: Calendar) -> Material:
-    choices = {material.name: material for material in (*study.materials, EVERY_POST)}
-    name = "custom" if settings.keywords else settings.material
-    if name is None:
-        mentions = study.sums.mentions
-        posts = mentions[mentions["time"] < calendar.stop].groupby("material")["posts"].sum()
-        return max(study.materials, key=lambda material: posts.get(material.name, 0))
+    if name := "custom" if settings.keywords else settings.material:
+        return material_named(study.materials, name)
+    mentions = study.sums.mentions
+    posts = mentions[mentions["time"] < calendar.stop].groupby("material")["posts"].sum()
+    return max(study.materials, key=lambda material: posts.get(material.name, 0))
+
+
+def material_named(materials: Sequence[Material], name: str) -> Material:
+    choices = {material.name: material for material in (*materials, EVERY_POST)}
     if name not in choices:
         raise UserError(
             "There is no material named “{name}”. Choose one of {names}, or give your own keywords.",

@@ -13,6 +13,7 @@ from emdi_core.compiled import compiled
 # Characters beyond 16 bits, nearly all emoji, take the codes that Unicode leaves unused for surrogates.
 _ASTRAL_START = 0xD800
 _INVISIBLE = 0
+_ZERO_WIDTH = [0xAD, *range(0x200B, 0x2010), 0x2060, 0xFE0E, 0xFE0F, 0xFEFF]
 
 
 class Characters(NamedTuple):
@@ -44,16 +45,17 @@ def characters_of(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> Characte
 @cache
 def _folding() -> np.ndarray:
     table = np.arange(0x10000, dtype=np.uint16)
-    # Chinese and Korean characters, in the ranges left out, fold to themselves.
-    for code in (*range(0x3400), *range(0xF900, 0x10000)):
+    # Chinese and Korean characters, in the range left out, have no case or width.
+    for code in (*range(0x3400), *range(0xFF00, 0x10000)):
         character = chr(code)
-        folded = unicodedata.normalize("NFKC", character).lower()
+        folded = (unicodedata.normalize("NFKC", character) if code >= 0xFF00 else character).lower()
         if character.isspace():
             table[code] = ord(" ")
-        elif unicodedata.category(character) in ("Cc", "Cf") or 0xFE00 <= code <= 0xFE0F:
+        elif unicodedata.category(character) == "Cc":
             table[code] = _INVISIBLE
-        elif len(folded) == 1 and ord(folded) < 0x10000:
+        elif len(folded) == 1:
             table[code] = ord(folded)
+    table[_ZERO_WIDTH] = _INVISIBLE
     table[ord("’")] = ord("'")
     return table
 

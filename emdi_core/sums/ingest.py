@@ -32,7 +32,7 @@ def read_posts(
     options: ReadOptions | None = None,
     *,
     materials: Sequence[Material] | None = None,
-    model: str | Sentiment | None = None,
+    sentiment: str | Sentiment | None = None,
     keep_posts: bool = True,
     find_need: bool = True,
     progress: Progress = lambda share, posts: None,
@@ -44,7 +44,7 @@ def read_posts(
     """
     scratch = scratch_folder()
     folder = Path(scratch.name)
-    scorer = Scorer(tuple(materials or load_materials()), _sentiment(model or "characters"), find_need)
+    scorer = Scorer(tuple(materials or load_materials()), _sentiment(sentiment or "characters"), find_need)
     feed = Feed(_expand(sources, folder), options or ReadOptions(), progress)
     with _writing(folder):
         manifest = merge(replace(_blank(scorer), has_posts=keep_posts), feed, Store(folder / DATA), scorer)
@@ -61,12 +61,12 @@ def ingest(
     options: ReadOptions | None = None,
     *,
     materials: Sequence[Material] | None = None,
-    model: str | Sentiment | None = None,
+    sentiment: str | Sentiment | None = None,
     progress: Progress = lambda share, posts: None,
 ) -> ImportReport:
     """Adds the sources' posts to a study, making it if need be. Refused files are listed in the report.
 
-    The materials, model and time zone default to the study's own, and must not differ from them.
+    The materials, sentiment model and time zone default to the study's own, and must not differ from them.
     """
     folder, options = Path(study), options or ReadOptions()
     inputs = _expand(sources, folder)
@@ -74,7 +74,7 @@ def ingest(
         before = Manifest.load(folder) if is_study(folder) else None
         own_model = before.model if before and before.model in BUILT_IN else "characters"
         own_materials = before.materials if before else load_materials()
-        scorer = Scorer(tuple(materials or own_materials), _sentiment(model or own_model))
+        scorer = Scorer(tuple(materials or own_materials), _sentiment(sentiment or own_model))
         before = before or _blank(scorer)
         options = replace(options, timezone=options.timezone or before.reading.get("timezone"))
         _require_same_making(before, scorer, options, folder)

@@ -64,6 +64,11 @@ class Study:
         return self.store.read(name).to_pandas() if name else set_aside_table([])
 
     @cached_property
+    def words(self) -> pd.DataFrame:
+        """The word counts that stand in for the posts of an exported study."""
+        return self.store.read(self.manifest.tables["words"]).to_pandas()
+
+    @cached_property
     def size(self) -> int:
         return sum((self.store.folder / name).stat().st_size for name in self.manifest.file_names)
 

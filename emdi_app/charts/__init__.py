@@ -1,0 +1,1 @@
+"""Plotly figures, each with its title and its data. Users' text never goes inside a figure."""

@@ -1,0 +1,29 @@
+"""emdi app."""
+
+import os
+import socket
+from argparse import Namespace
+
+from emdi_app.bundle import ROOT, STUDY_VARIABLE
+from emdi_core.messages import UserError
+from emdi_core.sums.study import Study
+
+
+def app(args: Namespace) -> None:
+    if args.study:
+        Study.open(args.study)
+        os.environ[STUDY_VARIABLE] = str(args.study.resolve())
+    try:
+        family = socket.AF_INET6 if ":" in args.host else socket.AF_INET
+        socket.create_server((args.host, args.port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            "Cannot listen on {host}, port {port} ({reason}). Choose another with --port or --host.",
+            host=args.host,
+            port=args.port,
+            reason=str(error),
+        ) from error
+    from streamlit.web.cli import main
+
+    # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
+    main(["run", str(ROOT / "app.py"), "--server.address", args.host, "--server.port", str(args.port)])

@@ -1,0 +1,1 @@
+"""Why a period reads as it does: its posts and its words."""

@@ -1,0 +1,87 @@
+"""Copies of a study for other people: whole, or as sums and word counts with no posts."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from emdi_core.evidence.words import PERIOD_SAMPLE, Words, words_in
+from emdi_core.messages import UserError
+from emdi_core.segmenter import segmenter
+from emdi_core.sums.manifest import DATA, Manifest
+from emdi_core.sums.parts import Store
+from emdi_core.sums.study import Study
+from emdi_core.sums.sums import ANY
+
+FEWEST_POSTS = 5  # a rarer word could point to its author
+_SAMPLE_BUDGET = 25_000
+_WORDS_A_DAY, _WORDS_OVERALL = 100, 2000
+
+
+def save_study(study: Study, folder: str | Path) -> None:
+    """The whole study, its posts unmasked."""
+    manifest = study.manifest
+    parts = (replace(part, texts=Path(part.texts).name) for part in manifest.parts if part.texts)
+    _write(study, replace(manifest, parts=tuple(parts)), _empty_store(Path(folder)), manifest.file_names)
+
+
+def export_study(study: Study, folder: str | Path, credit: str = "") -> None:
+    """Sums and word counts only: no text, id, file name, personal name or rare word."""
+    store, manifest = _empty_store(Path(folder)), study.manifest
+    sums = {kind: manifest.tables[kind] for kind in vars(study.sums)}
+    words = _word_table(study) if manifest.has_posts else study.words
+    tables = sums | {"words": store.write(words, "words", compression="zstd")}
+    shared = replace(manifest, has_posts=False, parts=(), tables=tables, credit=credit or manifest.credit)
+    _write(study, replace(shared, reading={"timezone": manifest.reading.get("timezone")}), store, set(sums.values()))
+
+
+def _empty_store(folder: Path) -> Store:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError("{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder))
+    (folder / DATA).mkdir(parents=True)
+    return Store(folder / DATA)
+
+
+def _write(study: Study, manifest: Manifest, store: Store, files: set[str]) -> None:
+    for name in files:
+        shutil.copyfile(study.store.folder / name, store.folder / Path(name).name)
+    replace(manifest, files={}).save(store.folder.parent)
+
+
+def _word_table(study: Study) -> pd.DataFrame:
+    samples = dict(_samples(study))
+    sizes = np.concatenate([sample.groupby("day").size() for sample in samples.values()])
+    a_day = max(n for n in range(PERIOD_SAMPLE + 1) if n <= FEWEST_POSTS or np.minimum(sizes, n).sum() <= _SAMPLE_BUDGET)
+    segment, tables = cache(_common_words_in), []
+    for material, sample in samples.items():
+        sample = sample.groupby("day").head(a_day)
+        words = study.texts(sample).map(segment)
+        for day, each in [(None, words), *words.groupby(sample["day"])]:
+            counted = Words.count(each)
+            common = counted.posts[counted.posts >= FEWEST_POSTS].head(_WORDS_A_DAY if day else _WORDS_OVERALL)
+            rows = common.rename_axis("word").rename("posts").reset_index()
+            tables.append(rows.assign(material=material, day=day, sampled=counted.sampled))
+    return pd.concat(tables).astype({"word": "str", "material": "str", "day": "M8[s]"})
+
+
+def _samples(study: Study) -> Iterator[tuple[str, pd.DataFrame]]:
+    times = study.sums.collection["time"]
+    for material in (ANY, *(each.name for each in study.materials)):
+        posts = study.posts(material, times.iloc[0], times.iloc[-1] + pd.Timedelta(days=1)).sort_values("key")
+        yield material, posts.assign(day=posts["time"].dt.floor("D")).groupby("day").head(PERIOD_SAMPLE)
+
+
+def _common_words_in(text: str) -> list[str]:
+    """Leaves out what jieba's dictionary calls a personal name, and capitalised words, which may be one."""
+    return [word for word in words_in(text) if word not in _names() and not (word.isalpha() and word[0].isupper())]
+
+
+@cache
+def _names() -> frozenset[str]:
+    with segmenter().get_dict_file() as dictionary:
+        entries = (line.decode().split() for line in dictionary)
+        return frozenset(word for word, _, kind in entries if kind.startswith("nr"))
