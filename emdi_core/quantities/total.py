@@ -22,13 +22,14 @@ def running_total(calibration: Calibration, lead_time: int) -> Callable[[float],
         return np.r_[known[1:], known[-1] + forecast.quantile(q)][:lead_time]
 
     middle, leads = totals(0.5), np.arange(1, lead_time + 1)
+    calibrated = np.minimum(middle, known[-1])  # the part that the forecast's own band does not cover
     spread = _relative_error(calibration.checks) / np.sqrt(np.minimum(leads, RECENT))
     # A move that the ledger has not shown yet may never come, so the band reaches back towards its pace.
     to_ledger = leads * recent_mean(calibration.ledger) - middle
 
     def quantile(q: float) -> pd.Series:
         z = NormalDist().inv_cdf(q)
-        errors = [totals(q) - middle, middle * np.expm1(z * spread), np.maximum(z * to_ledger, 0)]
+        errors = [totals(q) - middle, calibrated * np.expm1(z * spread), np.maximum(z * to_ledger, 0)]
         reach = np.sign(z) * np.linalg.norm(errors, axis=0)
         return pd.Series(np.maximum(middle + reach, 0), periods).cummax()
 
