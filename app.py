@@ -1,0 +1,3 @@
+from emdi_app.dashboard.navigation import navigation
+
+navigation().run()

@@ -60,9 +60,15 @@ class Brief:
 
     def workbook(self) -> bytes:
         about = [data.simulated()] if self.study.manifest.simulated else []
-        about += [text for section in self._sections.values() for text in (*section.sentences, *section.notes)]
-        sheets = {name: table for section in self._sections.values() for name, table in section.sheets.items()}
-        return spreadsheets.workbook({t("Findings"): pd.DataFrame({t("Findings"): [*about, self._command]}), **sheets})
+        about += [
+            text for section in self._sections.values() for text in (*section.sentences, *section.notes)
+        ]
+        sheets = {
+            name: table for section in self._sections.values() for name, table in section.sheets.items()
+        }
+        return spreadsheets.workbook(
+            {t("Findings"): pd.DataFrame({t("Findings"): [*about, self._command]}), **sheets}
+        )
 
     @cached_property
     def _index(self) -> DemandIndex:
@@ -74,12 +80,20 @@ class Brief:
 
     @property
     def _command(self) -> str:
-        options = {**(vars(self.stock) if self.stock else {}), "language": language.get(), "output": "brief.html"}
+        options = {
+            **(self.reference.options if self.reference else {}),
+            **(vars(self.stock) if self.stock else {}),
+            "language": language.get(),
+            "output": "brief.html",
+        }
         return command_for("report", [*self.inputs, *options_text(options)], self._index)
 
     @cached_property
     def _sections(self) -> dict[str, Section]:
-        builders = {t("What is needed"): self._needs, t("Outlook: {material}", material=self._index.material): self._outlook}
+        builders = {
+            t("What is needed"): self._needs,
+            t("Outlook: {material}", material=self._index.material): self._outlook,
+        }
         if self.reference and self.stock:
             builders[t("How many to order")] = self._order
         builders[t("How good the forecasts have been")] = self._comparison
@@ -89,7 +103,13 @@ class Brief:
 
     def _needs(self) -> Section:
         sheets = {t("Board"): tables.board_figures(self._board)}
-        return Section([situation.headline(self._board)], None, tables.board(self._board), situation.board_notes(self._index), sheets)
+        return Section(
+            [situation.headline(self._board)],
+            None,
+            tables.board(self._board),
+            situation.board_notes(self._index),
+            sheets,
+        )
 
     def _outlook(self) -> Section:
         found = Situation(self._index)
@@ -97,32 +117,62 @@ class Brief:
         sheets = {t("Index"): self._index.table}
         if isinstance(found.forecast, pd.DataFrame):
             sheets[t("Forecast")] = found.forecast.rename_axis("period")
-        return Section(situation.summary(found), chart, None, [forecasts.paper_test(trend), forecasts.direction(trend)], sheets)
+        return Section(
+            situation.summary(found),
+            chart,
+            None,
+            [forecasts.paper_test(trend), forecasts.direction(trend)],
+            sheets,
+        )
 
     def _order(self) -> Section:
         assert self.reference and self.stock
         plan = plan_for(self._index, self.reference, self.stock)
-        sentences = orders.order(plan, self.settings.period)
+        sentences = orders.order(plan, self._index)
         if isinstance(plan, Refusal):
             return Section(sentences)
-        return Section(sentences, notes=[orders.calibration(plan)], sheets={t("Orders"): plan.path.rename_axis("period")})
+        return Section(
+            sentences, notes=[orders.calibration(plan)], sheets={t("Orders"): plan.path.rename_axis("period")}
+        )
 
     def _comparison(self) -> Section:
-        found = compare(backtest(self._index.load, model, self.settings.horizon, self.settings.scale) for model in COMPARED)
-        sentences = [forecasts.best_model(found, self.settings), forecasts.paper_ranking(found), *forecasts.left_out(found)]
-        return Section(sentences, None, tables.comparison(found), [forecasts.table_key()], {t("Comparison"): found.table})
+        found = compare(
+            backtest(self._index.load, model, self.settings.horizon, self.settings.scale)
+            for model in COMPARED
+        )
+        sentences = [
+            forecasts.best_model(found, self.settings),
+            forecasts.paper_ranking(found),
+            *forecasts.left_out(found),
+        ]
+        return Section(
+            sentences, None, tables.comparison(found), [forecasts.table_key()], {t("Comparison"): found.table}
+        )
 
     def _validation(self) -> Section:
         if self.reference is None:
-            return Section([t("No reference series was given, so agreement with real demand has not been checked.")])
+            return Section(
+                [t("No reference series was given, so agreement with real demand has not been checked.")]
+            )
         found = validate(self._index.load, self.reference.series, self._index.counts, self.settings.scale)
         table = tables.agreement(found, self.settings.period)
         sentences = [agreement.verdict(found), *agreement.details(found, self.settings.period)]
         chart = checks.against_reference(found) if found.periods else None
-        return Section(sentences, chart, table, [say(self.reference.name), *map(say, self.reference.about)], {t("Validation"): table})
+        return Section(
+            sentences,
+            chart,
+            table,
+            [agreement.table_key(), say(self.reference.name), *map(say, self.reference.about)],
+            {t("Validation"): table},
+        )
 
     def _quality(self) -> Section:
-        sentences = [data.counts(self._index), data.measure(self._index), data.statuses(self._index), *data.import_notes(self.study)]
+        sentences = [
+            data.counts(self._index),
+            data.measure(self._index),
+            data.statuses(self._index),
+            *data.import_notes(self.study),
+        ]
         return Section(sentences, notes=[data.making(self.study), data.limits()])
 
 
@@ -134,5 +184,9 @@ def _or_reason(build: Callable[[], Section]) -> Section:
 
 
 def _static(chart: Chart) -> str:
-    figure = go.Figure(chart.figure).update_layout(template="simple_white", width=680, height=300, font_size=12)
-    return figure.to_html(full_html=False, include_plotlyjs=False, config={"staticPlot": True}, div_id=chart.name)
+    figure = go.Figure(chart.figure).update_layout(
+        template="simple_white", width=680, height=300, font_size=12
+    )
+    return figure.to_html(
+        full_html=False, include_plotlyjs=False, config={"staticPlot": True}, div_id=chart.name
+    )

@@ -1,4 +1,4 @@
-"""Where the dashboard's scripts and the bundled data are: beside the packages in a checkout, inside in a wheel."""
+"""Where the pages and the bundled data are: beside the packages in a checkout, inside them in a wheel."""
 
 from pathlib import Path
 

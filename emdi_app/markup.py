@@ -10,7 +10,9 @@ from emdi_app.translations import say, t
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(loader=PackageLoader("emdi_app"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=PackageLoader("emdi_app"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
     environment.globals.update(t=t, say=say)
     return environment
 

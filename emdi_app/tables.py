@@ -22,15 +22,23 @@ def board_cells(situation: Situation) -> dict[str, str]:
     if outlook is None:
         ahead = NOTHING
     else:
-        ahead = change(outlook.change) if outlook.is_clear else t("{change}, unsure", change=change(outlook.change))
+        ahead = (
+            change(outlook.change)
+            if outlook.is_clear
+            else t("{change}, unsure", change=change(outlook.change))
+        )
     unknown = situation.state == "unknown"
     return {
         t("Material"): say(situation.index.material),
         t("Recent load"): f"{situation.level:,.1f}",
         t("Change"): NOTHING if recent.change is None or unknown else change(recent.change),
-        t("Trend"): t("Too few posts") if unknown and situation.too_few_posts else say(STATES[situation.state]),
+        t("Trend"): t("Too few posts")
+        if unknown and situation.too_few_posts
+        else say(STATES[situation.state]),
         t("Outlook"): ahead,
-        t("Stated need"): t("{need:,} of {posts:,}", need=situation.recent_need_posts, posts=situation.recent_posts),
+        t("Stated need"): t(
+            "{need:,} of {posts:,}", need=situation.recent_need_posts, posts=situation.recent_posts
+        ),
     }
 
 
@@ -91,7 +99,10 @@ def agreement(validation: Validation, period: str) -> pd.DataFrame:
     def interval(found: Correlation | None) -> str:
         return NOTHING if found is None else f"{found.r:.2f} ({found.low:.2f} … {found.high:.2f})"
 
-    rows = {t("Load (sentiment and influence)"): validation.index, t("Plain count of posts"): validation.count}
+    rows = {
+        t("Load (sentiment and influence)"): validation.index,
+        t("Plain count of posts"): validation.count,
+    }
     return pd.DataFrame(
         {
             t("Series"): name,
@@ -116,3 +127,10 @@ def scenarios(indices: Sequence[DemandIndex]) -> pd.DataFrame:
         }
 
     return pd.DataFrame(row(Situation(index)) for index in indices)
+
+
+def words(apart: pd.DataFrame) -> pd.DataFrame:
+    shares = {t("Of its posts"): apart["share"], t("Usually"): apart["usual"]}
+    return pd.DataFrame(
+        {t("Word"): apart.index, **{name: each.map("{:.0%}".format) for name, each in shares.items()}}
+    )

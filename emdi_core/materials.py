@@ -1,5 +1,6 @@
 """The materials that posts are searched for, and the keywords that name them."""
 
+import json
 import re
 import tomllib
 import unicodedata
@@ -105,3 +106,14 @@ def _phrases(name: str, words: Iterable[str]) -> tuple[str, ...]:
                 most=MAX_KEYWORD_LENGTH,
             )
     return phrases
+
+
+def materials_text(materials: Iterable[Material]) -> str:
+    """The list as `load_materials` reads it. JSON's strings and lists are also TOML's."""
+    return "\n".join(
+        f"[{material.name}]\n"
+        + "".join(
+            f"{field} = {json.dumps(getattr(material, field), ensure_ascii=False)}\n" for field in _FIELDS
+        )
+        for material in materials
+    )

@@ -5,7 +5,21 @@ from functools import cache
 from typing import Any
 
 # Words of the field that are newer than jieba's dictionary, or that it splits.
-_EXTRA_WORDS = ("新冠", "疫情", "抗疫", "防控", "复工", "复产", "封城", "方舱", "核酸", "护目镜", "测温", "微博", "快递")
+_EXTRA_WORDS = (
+    "新冠",
+    "疫情",
+    "抗疫",
+    "防控",
+    "复工",
+    "复产",
+    "封城",
+    "方舱",
+    "核酸",
+    "护目镜",
+    "测温",
+    "微博",
+    "快递",
+)
 
 
 @cache

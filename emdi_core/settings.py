@@ -41,7 +41,9 @@ class Settings:
             except (TypeError, ValueError):
                 acceptable = False
             if not acceptable:
-                raise UserError("{name} cannot be “{value}”. Give {legal}.", name=name, value=given, legal=legal)
+                raise UserError(
+                    "{name} cannot be “{value}”. Give {legal}.", name=name, value=given, legal=legal
+                )
             object.__setattr__(self, name, value)
         object.__setattr__(self, "keywords", custom_material(self.keywords).keywords if self.keywords else ())
         if not math.isclose(sum(self.weights), 1, abs_tol=1e-6):
@@ -50,7 +52,11 @@ class Settings:
             )
         last = min(filter(None, (self.end, self.today)), default=None)
         if self.start and last and self.start > last:
-            raise UserError("The range starts on {start}, after its end, {end}. Start earlier.", start=self.start, end=last)
+            raise UserError(
+                "The range starts on {start}, after its end, {end}. Start earlier.",
+                start=self.start,
+                end=last,
+            )
 
     @property
     def weights(self) -> Weights:
@@ -60,14 +66,18 @@ class Settings:
         """Set one, two or three weights; the others share what is left, in their present proportions."""
         free = {name: weight for name, weight in self.weights._asdict().items() if name not in fixed}
         left, before = max(0.0, 1 - sum(fixed.values())), sum(free.values())
-        shared = {name: left * (weight / before if before else 1 / len(free)) for name, weight in free.items()}
+        shared = {
+            name: left * (weight / before if before else 1 / len(free)) for name, weight in free.items()
+        }
         changes: dict[str, Any] = {**fixed, **{name: round(weight, 9) for name, weight in shared.items()}}
         return replace(self, **changes)
 
     @classmethod
     def from_text(cls, values: Mapping[str, Any]) -> "Settings":
         """From a URL's or a command line's words. Other names are ignored."""
-        given = {field.name: values[field.name] for field in fields(cls) if values.get(field.name) is not None}
+        given = {
+            field.name: values[field.name] for field in fields(cls) if values.get(field.name) is not None
+        }
         weights = {name: given.pop(name) for name in Weights._fields if name in given}
         try:
             numbers = {name: float(weight) for name, weight in weights.items()}
@@ -80,7 +90,9 @@ class Settings:
         changed = {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
         if self.weights != PAPER_WEIGHTS:
             changed |= self.weights._asdict()
-        return {name: ",".join(value) if name == "keywords" else str(value) for name, value in changed.items()}
+        return {
+            name: ",".join(value) if name == "keywords" else str(value) for name, value in changed.items()
+        }
 
 
 def _scale(value: Any) -> Scale:
@@ -102,7 +114,11 @@ _RULES: dict[str, _Rule] = {
     "alpha": _WEIGHT,
     "beta": _WEIGHT,
     "gamma": _WEIGHT,
-    "scale": (_scale, lambda s: isinstance(s, str) or 0 < s < math.inf, Message("auto, paper or a number above 0")),
+    "scale": (
+        _scale,
+        lambda s: isinstance(s, str) or 0 < s < math.inf,
+        Message("auto, paper or a number above 0"),
+    ),
     "measure": (str, MEASURES.__contains__, Message("auto, total or share")),
     "significance": (float, lambda level: 0 < level < 1, Message("a number between 0 and 1, such as 0.05")),
     "horizon": (

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from emdi_core.evidence.words import PERIOD_SAMPLE, Words, words_in
+from emdi_core.masking import mask
 from emdi_core.messages import UserError
 from emdi_core.segmenter import segmenter
 from emdi_core.sums.manifest import DATA, Manifest
-from emdi_core.sums.parts import Store
+from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.study import Study
 from emdi_core.sums.sums import ANY
 
@@ -23,10 +25,16 @@ _WORDS_A_DAY, _WORDS_OVERALL = 100, 2000
 
 
 def save_study(study: Study, folder: str | Path) -> None:
-    """The whole study, its posts unmasked."""
-    manifest = study.manifest
-    parts = (replace(part, texts=Path(part.texts).name) for part in manifest.parts if part.texts)
-    _write(study, replace(manifest, parts=tuple(parts)), _empty_store(Path(folder)), manifest.file_names)
+    """The whole study, with phone numbers, ID numbers and @names masked in its posts."""
+    store, manifest = _empty_store(Path(folder)), study.manifest
+
+    def masked(part: Part) -> Part:
+        texts = study.store.read(str(part.texts))
+        hidden = pa.array([mask(text or "") for text in texts["text"].to_pylist()], pa.string())
+        return replace(part, texts=store.write_texts(pa.table({"id": texts["id"], "text": hidden})))
+
+    copied = {*manifest.tables.values(), *(part.scores for part in manifest.parts)}
+    _write(study, replace(manifest, parts=tuple(map(masked, manifest.parts))), store, copied)
 
 
 def export_study(study: Study, folder: str | Path, credit: str = "") -> None:
@@ -36,33 +44,46 @@ def export_study(study: Study, folder: str | Path, credit: str = "") -> None:
     words = _word_table(study) if manifest.has_posts else study.words
     tables = sums | {"words": store.write(words, "words", compression="zstd")}
     shared = replace(manifest, has_posts=False, parts=(), tables=tables, credit=credit or manifest.credit)
-    _write(study, replace(shared, reading={"timezone": manifest.reading.get("timezone")}), store, set(sums.values()))
+    _write(
+        study,
+        replace(shared, reading={"timezone": manifest.reading.get("timezone")}),
+        store,
+        set(sums.values()),
+    )
 
 
 def _empty_store(folder: Path) -> Store:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise UserError("{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder))
+        raise UserError(
+            "{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder)
+        )
     (folder / DATA).mkdir(parents=True)
     return Store(folder / DATA)
 
 
 def _write(study: Study, manifest: Manifest, store: Store, files: set[str]) -> None:
     for name in files:
-        shutil.copyfile(study.store.folder / name, store.folder / Path(name).name)
+        shutil.copyfile(study.store.folder / name, store.folder / name)
     replace(manifest, files={}).save(store.folder.parent)
 
 
 def _word_table(study: Study) -> pd.DataFrame:
     samples = dict(_samples(study))
     sizes = np.concatenate([sample.groupby("day").size() for sample in samples.values()])
-    a_day = max(n for n in range(PERIOD_SAMPLE + 1) if n <= FEWEST_POSTS or np.minimum(sizes, n).sum() <= _SAMPLE_BUDGET)
+    a_day = max(
+        n
+        for n in range(PERIOD_SAMPLE + 1)
+        if n <= FEWEST_POSTS or np.minimum(sizes, n).sum() <= _SAMPLE_BUDGET
+    )
     segment, tables = cache(_common_words_in), []
     for material, sample in samples.items():
         sample = sample.groupby("day").head(a_day)
         words = study.texts(sample).map(segment)
         for day, each in [(None, words), *words.groupby(sample["day"])]:
             counted = Words.count(each)
-            common = counted.posts[counted.posts >= FEWEST_POSTS].head(_WORDS_A_DAY if day else _WORDS_OVERALL)
+            common = counted.posts[counted.posts >= FEWEST_POSTS].head(
+                _WORDS_A_DAY if day else _WORDS_OVERALL
+            )
             rows = common.rename_axis("word").rename("posts").reset_index()
             tables.append(rows.assign(material=material, day=day, sampled=counted.sampled))
     return pd.concat(tables).astype({"word": "str", "material": "str", "day": "M8[s]"})
@@ -77,7 +98,9 @@ def _samples(study: Study) -> Iterator[tuple[str, pd.DataFrame]]:
 
 def _common_words_in(text: str) -> list[str]:
     """Leaves out what jieba's dictionary calls a personal name, and capitalised words, which may be one."""
-    return [word for word in words_in(text) if word not in _names() and not (word.isalpha() and word[0].isupper())]
+    return [
+        word for word in words_in(text) if word not in _names() and not (word.isalpha() and word[0].isupper())
+    ]
 
 
 @cache

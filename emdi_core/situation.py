@@ -61,7 +61,9 @@ class Situation:
         """Provisional periods at the end are judged too: a surge should not wait for the day to end."""
         table = self.index.table
         judged = (table["status"] == OBSERVED) | ~table.index.isin(self.index.load.index)
-        return find_surges(table["load"].where(judged), table["posts"], table["collected"], self.index.calendar.measure)
+        return find_surges(
+            table["load"].where(judged), table["posts"], table["collected"], self.index.calendar.measure
+        )
 
     @cached_property
     def alert(self) -> pd.Timestamp | None:
@@ -95,7 +97,9 @@ class Situation:
 
     def _recently(self, counts: pd.Series) -> int:
         observed = self.index.load.dropna().index
-        return int(counts[observed[observed > observed[-1] - self.recent.window]].sum()) if len(observed) else 0
+        return (
+            int(counts[observed[observed > observed[-1] - self.recent.window]].sum()) if len(observed) else 0
+        )
 
 
 def build_board(study: Study, settings: Settings | None = None) -> list[Situation]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from emdi_app.charts import style
 from emdi_app.charts.style import Chart, Trace
+from emdi_app.findings.words import about
 from emdi_app.translations import say, t
 from emdi_core.forecast import MODELS, Backtest, Comparison
 from emdi_core.index.demand import DemandIndex
@@ -15,54 +16,104 @@ from emdi_core.validation import Validation, WeightMap
 
 
 def _model_lines(table: pd.DataFrame) -> list[Trace]:
-    return [style.line(table[model], say(MODELS[model].label), *style.model_style(model), 2) for model in table]
+    return [
+        style.line(table[model], say(MODELS[model].label), *style.model_style(model), 2) for model in table
+    ]
 
 
 def backtests(index: DemandIndex, tests: Sequence[Backtest], found: Comparison) -> Chart:
     actual = index.demand[found.targets[0] : found.targets[-1]]
-    table = pd.DataFrame({test.model: test.forecasts["forecast"] for test in tests if not test.reason}).reindex(actual.index)
+    table = pd.DataFrame(
+        {test.model: test.forecasts["forecast"] for test in tests if not test.reason}
+    ).reindex(actual.index)
     traces = [style.line(actual, t("What happened"), style.INDEX, width=4), *_model_lines(table)]
     title = t("Closest to what happened: {model}", model=MODELS[found.best["mae"]].label)
-    return Chart("backtest", title, style.figure(traces, t("Demand index"), height=420), table.assign(actual=actual))
+    return Chart(
+        "backtest", title, style.figure(traces, t("Demand index"), height=420), table.assign(actual=actual)
+    )
 
 
 def error_by_horizon(tests: Sequence[Backtest]) -> Chart:
     table = pd.DataFrame({test.model: test.mae_by_horizon for test in tests if not test.reason})
     title = t("Lowest error over all horizons: {model}", model=MODELS[table.mean().idxmin()].label)
-    figure = style.figure(_model_lines(table), "MAE", t("Periods ahead"), yaxis={"rangemode": "tozero"}, height=420)
+    figure = style.figure(
+        _model_lines(table), "MAE", t("Periods ahead"), yaxis={"rangemode": "tozero"}, height=420
+    )
     return Chart("error_by_horizon", title, figure, table)
 
 
 def against_reference(validation: Validation) -> Chart:
     table = validation.normalised.rename_axis("period")
     table = table.asfreq(table.index.diff().min()) if len(table) > 1 else table
-    traces = [style.line(table["index"], t("Demand index"), style.INDEX), style.line(table["reference"], t("Reference series"), style.REFERENCE, "dash")]
+    traces = [
+        style.line(table["index"], t("Demand index"), style.INDEX),
+        style.line(table["reference"], t("Reference series"), style.REFERENCE, "dash"),
+    ]
     title = t("The index against the reference")
     if validation.correlation is not None:
-        title = t("Correlation {r:.2f} over {periods} periods", r=validation.correlation, periods=validation.periods)
+        title = t(
+            "Correlation {r:.2f} over {periods} periods", r=validation.correlation, periods=validation.periods
+        )
     return Chart("validation", title, style.figure(traces, t("Lowest = 0, highest = 1"), height=340), table)
 
 
 def weight_map(found: WeightMap, current: Weights) -> Chart:
     grid = found.grid
-    scale = {"title": {"text": t("Correlation"), "side": "top"}, "orientation": "h", "y": -0.2, "yanchor": "top", "thickness": 12, "nticks": 4}
-    dots = {"color": grid["agreement"].to_numpy(), "colorscale": "Viridis", "size": 13, "colorbar": scale}
+    scale = {
+        "title": {"text": t("Correlation"), "side": "top"},
+        "orientation": "h",
+        "y": -0.2,
+        "yanchor": "top",
+        "thickness": 12,
+        "nticks": 4,
+    }
+    dots = {"color": grid["agreement"].to_numpy(), "colorscale": "Viridis", "size": 12, "colorbar": scale}
     traces = [
         {
             **_ternary(grid),
             "marker": dots,
             "showlegend": False,
-            "unselected": {"marker": {"opacity": 1}},
             "hovertemplate": "α %{a:.2f}, β %{b:.2f}, γ %{c:.2f}: %{marker.color:.3f}<extra></extra>",
         }
     ]
-    for weights, name, symbol in ((PAPER_WEIGHTS, t("Paper's weights"), "x-thin-open"), (current, t("Your weights"), "circle-open")):
+    for weights, name, symbol in (
+        (PAPER_WEIGHTS, t("Paper's weights"), "x-thin-open"),
+        (current, t("Your weights"), "circle-open"),
+    ):
         marker = {"symbol": symbol, "size": 16, "color": style.ALERT, "line": {"width": 3}}
-        traces.append({**_ternary(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"})
-    titles = {"aaxis": t("α, likes"), "baxis": t("β, shares"), "caxis": t("γ, comments")}
-    axes = {axis: {"title": {"text": text}, "showticklabels": False, "showgrid": False, "showline": False, "ticks": ""} for axis, text in titles.items()}
-    figure = style.figure(traces, "", "", ternary={**axes, "bgcolor": "rgba(0,0,0,0)"}, hovermode="closest", height=480, margin={"l": 50, "r": 50, "t": 80, "b": 40}, legend={"orientation": "h", "x": 0, "y": 1.15, "yanchor": "bottom"})
-    title = t("Over all weights, the correlation with the reference runs from {low:.2f} to {high:.2f}", low=grid["agreement"].min(), high=grid["agreement"].max())
+        traces.append(
+            {**_ternary(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"}
+        )
+    titles = {
+        "aaxis": t("α, likes") + "<br> ",
+        "baxis": " <br>" + t("β, shares"),
+        "caxis": " <br>" + t("γ, comments"),
+    }
+    axes = {
+        axis: {
+            "title": {"text": text},
+            "showticklabels": False,
+            "showgrid": False,
+            "showline": False,
+            "ticks": "",
+        }
+        for axis, text in titles.items()
+    }
+    figure = style.figure(
+        traces,
+        "",
+        "",
+        ternary={**axes, "bgcolor": "rgba(0,0,0,0)"},
+        hovermode="closest",
+        height=480,
+        margin={"l": 50, "r": 50, "t": 80, "b": 40},
+        legend={"orientation": "h", "x": 0, "y": 1.15, "yanchor": "bottom"},
+    )
+    title = t(
+        "Over all weights, the correlation with the reference runs from {low:.2f} to {high:.2f}",
+        low=grid["agreement"].min(),
+        high=grid["agreement"].max(),
+    )
     return Chart("weights", title, figure, grid)
 
 
@@ -78,5 +129,10 @@ def running_total(plan: OrderPlan, stock: float) -> Chart:
         style.line(path["total"], t("Running total"), colour),
         style.line(pd.Series(stock, path.index), t("Stock on hand and on order"), style.QUIET, "dash"),
     ]
-    title = t("About {total:,.0f} units by {day}", total=plan.total, day=path.index[-1])
-    return Chart("order", title, style.figure(traces, t("Units"), yaxis={"rangemode": "tozero", "hoverformat": ",.0f"}, height=340), path)
+    title = t("About {total:,.0f} units by {day}", total=about(plan.total), day=path.index[-1])
+    return Chart(
+        "order",
+        title,
+        style.figure(traces, t("Units"), yaxis={"rangemode": "tozero", "hoverformat": ",.0f"}, height=340),
+        path,
+    )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from emdi_app.charts import style
 from emdi_app.charts.style import Chart, Trace
-from emdi_app.findings.words import change, weights_text
+from emdi_app.findings.words import weights_text
 from emdi_app.translations import say, t
 from emdi_core.forecast import MODELS
 from emdi_core.index.calendar import OBSERVED, PROVISIONAL
@@ -21,7 +21,14 @@ _SCENARIO_DASHES = ("dash", "dot", "dashdot", "longdash")
 def index_traces(index: DemandIndex) -> list[Trace]:
     values, status = index.table["demand_index"], index.table["status"]
     return [
-        style.line(values.where(status == OBSERVED), t("Demand index"), style.INDEX),
+        # Only a marker can be clicked.
+        style.line(
+            values.where(status == OBSERVED),
+            t("Demand index"),
+            style.INDEX,
+            mode="lines+markers",
+            marker={"size": 5},
+        ),
         *style.points(values[status == PROVISIONAL], t("Provisional"), style.INDEX, "circle-open", 9),
     ]
 
@@ -45,13 +52,18 @@ def _surge_traces(situation: Situation) -> list[Trace]:
 def _peak_title(situation: Situation) -> str:
     if situation.recent.peak_period is None:
         return say(situation.index.material)
-    return t("{material}: busiest on {day}", material=situation.index.material, day=situation.recent.peak_period)
+    return t(
+        "{material}: busiest on {day}", material=situation.index.material, day=situation.recent.peak_period
+    )
 
 
 def overview(situation: Situation, later: pd.Series | None = None) -> Chart:
     """`later` is the load that followed, in a replay."""
     index, forecast = situation.index, situation.forecast
-    traces, data = [*index_traces(index), *_surge_traces(situation)], index.table.assign(surge=situation.surges["alert"])
+    traces, data = (
+        [*index_traces(index), *_surge_traces(situation)],
+        index.table.assign(surge=situation.surges["alert"]),
+    )
     if isinstance(forecast, pd.DataFrame) and index.load.any():
         traces += forecast_traces(index, forecast, "auto")
         data = data.join(forecast.add_prefix("forecast_"), how="outer").rename_axis("period")
@@ -63,11 +75,13 @@ def overview(situation: Situation, later: pd.Series | None = None) -> Chart:
 def clickable(situation: Situation, chosen: pd.Timestamp) -> Chart:
     index = situation.index
     values = index.table["demand_index"]
-    traces = [*index_traces(index), *_surge_traces(situation), *style.points(values[[chosen]], t("Chosen"), style.ALERT, "circle-open", 20)]
-    traces[0] |= {"mode": "lines+markers", "marker": {"size": 6}}
-    undimmed = [trace | {"unselected": {"marker": {"opacity": 1}}} for trace in traces]
-    figure = style.index_figure(undimmed, index.settings.scale, height=320, hovermode="x")
-    return Chart("index", _peak_title(situation), figure, index.table)
+    traces = [
+        *index_traces(index),
+        *_surge_traces(situation),
+        *style.points(values[[chosen]], t("Chosen"), style.ALERT, "circle-open", 20),
+    ]
+    figure = style.index_figure(traces, index.settings.scale, height=320)
+    return Chart("evidence", _peak_title(situation), figure, index.table)
 
 
 def against_paper(index: DemandIndex, paper: DemandIndex) -> Chart:
@@ -75,23 +89,34 @@ def against_paper(index: DemandIndex, paper: DemandIndex) -> Chart:
     if index.settings.weights == paper.settings.weights or not difference.notna().any():
         title = t("{material}, at the paper's weights", material=index.material)
     else:
-        title = t("Largest difference from the paper's weights: {size:.4f}, on {day}", size=difference.max(), day=difference.idxmax())
+        title = t(
+            "Largest difference from the paper's weights: {size:.4f}, on {day}",
+            size=difference.max(),
+            day=difference.idxmax(),
+        )
     faint = style.line(paper.demand, t("Paper's weights"), style.QUIET, width=6, opacity=0.4)
     figure = style.index_figure([faint, *index_traces(index)], index.settings.scale, height=350)
     return Chart("index", title, figure, index.table.assign(paper_weights=paper.table["demand_index"]))
 
 
 def forecast(index: DemandIndex, found: pd.DataFrame, model: str) -> Chart:
-    last = index.load.iloc[-1]
-    title = t("{model}: {value:.2f} by {day}", model=MODELS[model].label, value=found["demand_index"].iloc[-1], day=found.index[-1])
-    if last > 0:
-        title = t("{title}, a load {change} against the last period", title=title, change=change(found["load"].iloc[-1] / last - 1))
-    figure = style.index_figure([*index_traces(index), *forecast_traces(index, found, model)], index.settings.scale)
+    title = t(
+        "{model}: an index of {value:.2f} on {day}",
+        model=MODELS[model].label,
+        value=found["demand_index"].iloc[-1],
+        day=found.index[-1],
+    )
+    figure = style.index_figure(
+        [*index_traces(index), *forecast_traces(index, found, model)], index.settings.scale
+    )
     return Chart(f"forecast_{model}", title, figure, found.rename_axis("period"))
 
 
 def envelope(found: Envelope, index: DemandIndex, pinned: Sequence[DemandIndex]) -> Chart:
-    traces = [*style.band(found.lower, found.upper, t("Any weights"), style.INDEX, 0.3), style.line(index.demand, t("Demand index"), style.INDEX, width=2)]
+    traces = [
+        *style.band(found.lower, found.upper, t("Any weights"), style.INDEX, 0.3),
+        style.line(index.demand, t("Demand index"), style.INDEX, width=2),
+    ]
     data = pd.DataFrame({"lowest": found.lower, "highest": found.upper, "demand_index": index.demand})
     for scenario, dash in zip(pinned, _SCENARIO_DASHES, strict=False):
         name = weights_text(*scenario.settings.weights)
@@ -103,13 +128,27 @@ def envelope(found: Envelope, index: DemandIndex, pinned: Sequence[DemandIndex])
 
 def posts(index: DemandIndex) -> Chart:
     table = index.table[["collected", "posts"]].assign(need_posts=index.tally.need_posts)
-    traces = [style.bars(table["collected"], t("Collected"), style.QUIET), style.bars(table["posts"], t("About the material"), style.INDEX)]
-    title = t("Most posts were collected on {day}: {count:,}", day=table["collected"].idxmax(), count=table["collected"].max())
+    traces = [
+        style.bars(table["collected"], t("Collected"), style.QUIET),
+        style.bars(table["posts"], t("About the material"), style.INDEX),
+    ]
+    title = t(
+        "Most posts were collected on {day}: {count:,}",
+        day=table["collected"].idxmax(),
+        count=table["collected"].max(),
+    )
     return Chart("posts", title, style.figure(traces, t("Posts"), barmode="overlay", height=320), table)
 
 
 def stated_need(index: DemandIndex) -> Chart:
     table = pd.DataFrame({"posts": index.table["posts"], "need_posts": index.tally.need_posts})
-    traces = [style.bars(table["posts"], t("About the material"), style.INDEX), style.bars(table["need_posts"], t("Stated need"), style.NEED)]
-    title = t("{need:,} of {posts:,} posts state a shortage or a request", need=table["need_posts"].sum(), posts=table["posts"].sum())
+    traces = [
+        style.bars(table["posts"], t("About the material"), style.INDEX),
+        style.bars(table["need_posts"], t("Stated need"), style.NEED),
+    ]
+    title = t(
+        "{need:,} of {posts:,} posts state a shortage or a request",
+        need=table["need_posts"].sum(),
+        posts=table["posts"].sum(),
+    )
     return Chart("stated_need", title, style.figure(traces, t("Posts"), barmode="overlay", height=280), table)

@@ -27,10 +27,14 @@ def sparkline(load: pd.Series) -> str:
     xs = np.linspace(1, _SPARK_WIDTH - 1, len(values))
     ys = _SPARK_HEIGHT - 2 - (_SPARK_HEIGHT - 4) * values / (np.nanmax(values, initial=0) or 1)
     joins = np.isfinite(np.r_[np.nan, ys[:-1]])
-    path = "".join(f"{'ML'[int(join)]}{x:.1f} {y:.1f}h0" for x, y, join in zip(xs, ys, joins, strict=False) if np.isfinite(y))
+    path = "".join(
+        f"{'ML'[int(join)]}{x:.1f} {y:.1f}h0"
+        for x, y, join in zip(xs, ys, joins, strict=False)
+        if np.isfinite(y)
+    )
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_SPARK_WIDTH} {_SPARK_HEIGHT}"><path d="{path}" fill="none" '
-        f'stroke="{INDEX}" stroke-width="1.6" stroke-linejoin="round" stroke-linecap="round"/></svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_SPARK_WIDTH} {_SPARK_HEIGHT}">'
+        f'<path d="{path}" fill="none" stroke="{INDEX}" stroke-width="1.6" stroke-linecap="round"/></svg>'
     )
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 

@@ -34,12 +34,22 @@ def model_style(model: str) -> tuple[str, str]:
     return MODEL_STYLES.get(model, (QUIET, "dash"))
 
 
-def line(series: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 3, **more: Any) -> Trace:
+def line(
+    series: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 3, **more: Any
+) -> Trace:
     """A missing value breaks the line, and a value between two breaks is drawn as a dot."""
     alone = series.shift(1).isna() & series.shift(-1).isna()
     marker = {"size": alone.to_numpy() * 7, "color": colour, "opacity": 1, "line": {"width": 0}}
-    dots = {"mode": "lines+markers", "marker": marker} if (alone & series.notna()).any() else {"mode": "lines"}
-    return {**_xy(series), **dots, "name": name, "line": {"color": colour, "dash": dash, "width": width}, **more}
+    dots = (
+        {"mode": "lines+markers", "marker": marker} if (alone & series.notna()).any() else {"mode": "lines"}
+    )
+    return {
+        **_xy(series),
+        **dots,
+        "name": name,
+        "line": {"color": colour, "dash": dash, "width": width},
+        **more,
+    }
 
 
 def points(series: pd.Series, name: str, colour: str, symbol: str, size: int = 11) -> list[Trace]:
@@ -53,7 +63,13 @@ def bars(series: pd.Series, name: str, colour: str) -> Trace:
 
 def band(lower: pd.Series, upper: pd.Series, name: str, colour: str, opacity: float) -> list[Trace]:
     red, green, blue = bytes.fromhex(colour[1:])
-    edge = {"mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "legendgroup": name, "connectgaps": True}
+    edge = {
+        "mode": "lines",
+        "line": {"width": 0},
+        "hoverinfo": "skip",
+        "legendgroup": name,
+        "connectgaps": True,
+    }
     fill = {"fill": "tonexty", "fillcolor": f"rgba({red},{green},{blue},{opacity})", "name": name}
     return [{**_xy(lower), **edge, "showlegend": False}, {**_xy(upper), **edge, **fill}]
 
@@ -65,32 +81,69 @@ def _xy(series: pd.Series) -> Trace:
 def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layout: Any) -> go.Figure:
     """Without `x_title`, the horizontal axis is time."""
     day = "%-m月%-d日" if language.get() == "zh" else "%-d %b"
-    stops = [{"dtickrange": [None, 86_399_999], "value": f"%H:%M<br>{day}"}, {"dtickrange": [86_400_000, None], "value": f"{day}<br>%Y"}]
-    time_axis = {"title": {"text": t("Date")}, "tickformatstops": stops, "hoverformat": "%Y-%m-%d %H:%M", "tickangle": 0}
+    stops = [
+        {"dtickrange": [None, 86_399_999], "value": f"%H:%M<br>{day}"},
+        {"dtickrange": [86_400_000, None], "value": f"{day}<br>%Y"},
+    ]
+    time_axis = {
+        "title": {"text": t("Date")},
+        "tickformatstops": stops,
+        "hoverformat": "%Y-%m-%d %H:%M",
+        "tickangle": 0,
+    }
     text = {"tickfont": {"size": 14}, "automargin": True}
     shared = {
         "height": 380,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 14}},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.02,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+            "font": {"size": 14},
+        },
         "showlegend": True,
         "hovermode": "x unified",
         "dragmode": False,  # a swipe on a phone scrolls the page
         "xaxis": {**({"title": {"text": x_title}} if x_title else time_axis), **text},
         "yaxis": {"title": {"text": y_title}, "hoverformat": ".3f", **text, **layout.pop("yaxis", {})},
     }
-    return go.Figure(traces, shared | layout)
+    undimmed = {"unselected": {"marker": {"opacity": 1}}}  # after a click
+    return go.Figure([trace | undimmed for trace in traces], shared | layout)
 
 
 def index_figure(traces: list[Trace], scale: Scale, **layout: Any) -> go.Figure:
     """A figure of D, with its two landmarks."""
     marks = {NO_MENTIONS: t("no mentions")} | ({BUSIEST: t("busiest so far")} if scale == "auto" else {})
-    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"color": QUIET, "width": 1, "dash": "dot"}}
-    label = {"xref": "paper", "x": 0, "xanchor": "left", "showarrow": False, "font": {"color": QUIET, "size": 13}}
+    rule = {
+        "type": "line",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "layer": "below",
+        "line": {"color": QUIET, "width": 1, "dash": "dot"},
+    }
+    label = {
+        "xref": "paper",
+        "x": 0,
+        "xanchor": "left",
+        "showarrow": False,
+        "font": {"color": QUIET, "size": 13},
+    }
     return figure(
         traces,
         t("Demand index"),
         yaxis={"range": [0.46, 1.01]},
         shapes=[{**rule, "y0": value, "y1": value} for value in marks],
-        annotations=[{**label, "y": value, "yanchor": "top" if value == NO_MENTIONS else "bottom", "text": f"{value} = {text}"} for value, text in marks.items()],
+        annotations=[
+            {
+                **label,
+                "y": value,
+                "yanchor": "top" if value == NO_MENTIONS else "bottom",
+                "text": f"{value} = {text}",
+            }
+            for value, text in marks.items()
+        ],
         **layout,
     )

@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        note(f"emdi: {error.filename or ''}: {error.strerror}. Check the path, its permissions and the free space.")
+        note(f"emdi: {error.filename or ''}: {error.strerror}. Check the path and the free space.")
         return USER_MISTAKE
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

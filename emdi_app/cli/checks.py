@@ -1,7 +1,6 @@
 """emdi validate, weights and order."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from emdi_app import tables
 from emdi_app.cli.console import show, show_json
@@ -14,6 +13,7 @@ from emdi_core.index.demand import DemandIndex
 from emdi_core.index.formulas import Weights
 from emdi_core.messages import UserError
 from emdi_core.quantities import OrderPlan
+from emdi_core.settings import Settings
 
 
 def validate(args: Namespace) -> None:
@@ -34,7 +34,15 @@ def weights(args: Namespace) -> None:
     scenarios = tables.scenarios([index, *(_pinned(index, text) for text in args.pin)])
     if args.json:
         depends = envelope.depends_on_weights
-        show_json({**about(study, index), "depends_on_weights": depends, "envelope": envelope, "fit": fit, "scenarios": scenarios})
+        show_json(
+            {
+                **about(study, index),
+                "depends_on_weights": depends,
+                "envelope": envelope,
+                "fit": fit,
+                "scenarios": scenarios,
+            }
+        )
     else:
         show(agreement.envelope(envelope), *([agreement.best_weights(fit)] if fit else []), scenarios)
 
@@ -42,7 +50,9 @@ def weights(args: Namespace) -> None:
 def _pinned(index: DemandIndex, text: str) -> DemandIndex:
     if text.count(",") != 2:
         raise UserError("Write --pin as three weights, such as 0.1,0.8,0.1, not “{value}”.", value=text)
-    return replace(index, settings=replace(index.settings, **dict(zip(Weights._fields, text.split(","), strict=True))))
+    return index.reweighted(
+        Settings.from_text(dict(zip(Weights._fields, text.split(","), strict=True))).weights
+    )
 
 
 def stock_of(args: Namespace) -> Stock:
@@ -55,4 +65,4 @@ def order(args: Namespace) -> None:
     if args.json:
         show_json({**about(study, index), "plan": plan})
     else:
-        show(*orders.order(plan, index.settings.period), *([orders.calibration(plan)] if isinstance(plan, OrderPlan) else []))
+        show(*orders.order(plan, index), *([orders.calibration(plan)] if isinstance(plan, OrderPlan) else []))

@@ -50,7 +50,10 @@ def _aligned(table: pd.DataFrame) -> str:
 
     rows = [list(table.columns), *table.to_numpy().tolist()]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)) for row in rows)
+    lines = (
+        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True))
+        for row in rows
+    )
     return "\n".join(line.rstrip() for line in lines)
 
 

@@ -32,7 +32,9 @@ def options_of(args: Namespace) -> "ReadOptions":
     from emdi_core.posts import ReadOptions
 
     if malformed := [pair for pair in args.column if "=" not in pair]:
-        raise UserError("Write --column as FIELD=NAME, such as text=content, not “{value}”.", value=malformed[0])
+        raise UserError(
+            "Write --column as FIELD=NAME, such as text=content, not “{value}”.", value=malformed[0]
+        )
     columns = tuple(pair.split("=", 1) for pair in args.column)
     return ReadOptions(columns, args.encoding, args.year, args.date_order, args.collected_at, args.timezone)
 
@@ -64,7 +66,14 @@ def study_of(args: Namespace, keep_posts: bool = False, find_need: bool = True) 
         from emdi_core.sums.ingest import read_posts
 
         spared = {"keep_posts": keep_posts, "find_need": find_need, "skip_refused": True}
-        study = read_posts(sources, options_of(args), materials=materials, sentiment=args.sentiment, progress=ProgressNotes(), **spared)
+        study = read_posts(
+            sources,
+            options_of(args),
+            materials=materials,
+            sentiment=args.sentiment,
+            progress=ProgressNotes(),
+            **spared,
+        )
         note_files(args, study.report or ImportReport())
     note(*([data.simulated()] if study.manifest.simulated else []), *data.import_notes(study))
     return study
@@ -82,7 +91,15 @@ def note_files(args: Namespace, report: ImportReport, most: int = 10) -> None:
     """The other files still give their result, but a refused one makes the exit status 2."""
     note(*dict.fromkeys(map(say, report.notes)))
     for row in report.set_aside.head(most).itertuples():
-        note(t("{file}, line {line}: {reason} ({value})", file=row.file, line=row.line, reason=t(row.reason), value=row.value))
+        note(
+            t(
+                "{file}, line {line}: {reason} ({value})",
+                file=row.file,
+                line=row.line,
+                reason=t(row.reason),
+                value=row.value,
+            )
+        )
     if len(report.set_aside) > most:
         note(t("emdi rows lists every row that was set aside."))
     note(*(t("Left out: {reason}", reason=error.message) for error in report.refused.values()))

@@ -7,15 +7,23 @@ from pathlib import Path
 
 
 def _sources(parser: ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, a folder or a study; or demo, or drill")
+    parser.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="a file, a folder or a study; or demo, or drill"
+    )
 
 
 def _reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading").add_argument
-    add("--column", action="append", default=[], metavar="FIELD=NAME", help="which column holds a field; repeatable")
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="FIELD=NAME",
+        help="which column holds a field; repeatable",
+    )
     add("--encoding", help="such as gb18030, when detection fails")
     add("--year", type=int, help="of dates that have none")
-    add("--date-order", metavar="dmy|mdy", help="of dates such as 01/02/2020")
+    add("--date-order", metavar="dmy|mdy|ymd", help="of dates such as 01/02/2020")
     add("--collected-at", metavar="TIME", help="when the posts were crawled, such as 2020-02-03T23:59")
     add("--timezone", help="converts times that carry a zone; epoch numbers use it (default Asia/Shanghai)")
 
@@ -28,7 +36,9 @@ def _scoring(parser: ArgumentParser) -> None:
 
 
 def _material(parser: ArgumentParser) -> None:
-    parser.add_argument("--material", metavar="NAME", help="such as masks, or any (default: the most mentioned)")
+    parser.add_argument(
+        "--material", metavar="NAME", help="such as masks, or any (default: the most mentioned)"
+    )
 
 
 def _index(parser: ArgumentParser) -> None:
@@ -77,7 +87,9 @@ def _stock(required: bool) -> Callable[[ArgumentParser], None]:
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(prog="emdi", description="An Emergency Material Demand Index from social-media posts.")
+    parser = ArgumentParser(
+        prog="emdi", description="An Emergency Material Demand Index from social-media posts."
+    )
     parser.add_argument("--version", action="version", version=f"emdi {version('emdi')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -98,19 +110,40 @@ def build_parser() -> ArgumentParser:
     command("index", "results", "the load and the demand index, as CSV", *analysis)
     command("board", "results", "every material ranked, with alerts", *analysis, _json)
     add = command("forecast", "results", "the forecast, the trend test and the comparison", *analysis, _json)
-    add("--paper-dates", action="store_true", help="compare on the paper's origins, 17 March to 15 April 2020")
+    add(
+        "--paper-dates", action="store_true", help="compare on the paper's origins, 17 March to 15 April 2020"
+    )
     command("validate", "checks", "agreement with a reference series", *analysis, _reference(True), _json)
-    add = command("weights", "checks", "whether the weights change a conclusion", *analysis, _reference(False), _json)
-    add("--pin", action="append", default=[], metavar="α,β,γ", help="weights to show side by side; repeatable")
+    add = command(
+        "weights", "checks", "whether the weights change a conclusion", *analysis, _reference(False), _json
+    )
+    add(
+        "--pin", action="append", default=[], metavar="α,β,γ", help="weights to show side by side; repeatable"
+    )
     command("order", "checks", "how many units to order", *analysis, _reference(True), _stock(True), _json)
-    add = command("report", "reporting", "the brief, as one HTML file", *analysis, _reference(False), _stock(False))
+    add = command(
+        "report", "reporting", "the brief, as one HTML file", *analysis, _reference(False), _stock(False)
+    )
     add("--output", required=True, type=Path, metavar="FILE", help="a name ending in .xlsx gives the tables")
 
-    add = command("score", "scoring", "P for each row, as CSV; with a material, stated need", _material, _reading, _scoring)
+    add = command(
+        "score",
+        "scoring",
+        "P for each row, as CSV; with a material, stated need",
+        _material,
+        _reading,
+        _scoring,
+    )
     add("file", type=Path, metavar="FILE")
     add = command("train", "scoring", "a sentiment model from labelled posts", _reading)
     add("sources", nargs="+", type=Path, metavar="SOURCE", help="files with text and label columns")
-    add("--output", required=True, type=Path, metavar="PATH", help="the model file; a folder for the built-in corpus")
+    add(
+        "--output",
+        required=True,
+        type=Path,
+        metavar="PATH",
+        help="the model file; a folder for the built-in corpus",
+    )
     add("--jieba", action="store_true", help="use words for Chinese, in place of characters")
 
     add = command("ingest", "studies", "add posts to a study on disk", _sources, _reading, _scoring)

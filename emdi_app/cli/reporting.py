@@ -11,7 +11,7 @@ from emdi_app.command_line import options_text
 from emdi_app.translations import t
 from emdi_core.messages import UserError
 
-_INPUT_OPTIONS = ("encoding", "year", "date_order", "collected_at", "timezone", "sentiment", "materials", "reference", "reference_columns")
+_INPUT_OPTIONS = ("encoding", "year", "date_order", "collected_at", "timezone", "sentiment", "materials")
 
 
 def report(args: Namespace) -> None:
@@ -23,6 +23,14 @@ def report(args: Namespace) -> None:
     reference, (study, index) = reference_of(args) if args.reference else None, index_of(args)
     inputs = [*args.sources, *(word for pair in args.column for word in ("--column", pair))]
     inputs += options_text({name: getattr(args, name) for name in _INPUT_OPTIONS})
-    brief = Brief(study, index.settings, reference or references.default_reference(index), stock_of(args) if args.records else None, inputs)
-    args.output.write_bytes(brief.workbook() if args.output.suffix.lower() == ".xlsx" else brief.html().encode())
+    brief = Brief(
+        study,
+        index.settings,
+        reference or references.default_reference(index),
+        stock_of(args) if args.records else None,
+        inputs,
+    )
+    args.output.write_bytes(
+        brief.workbook() if args.output.suffix.lower() == ".xlsx" else brief.html().encode()
+    )
     note(t("Wrote {path}.", path=args.output))

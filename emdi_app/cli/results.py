@@ -56,9 +56,18 @@ def forecast(args: Namespace) -> None:
             }
         )
         return
-    show(t("Recommended forecast: {material}", material=found.material), situation.level(now), situation.trend(now), situation.outlook(now))
+    show(
+        t("Recommended forecast: {material}", material=found.material),
+        situation.level(now),
+        situation.trend(now),
+        situation.outlook(now),
+    )
     show("" if isinstance(now.forecast, Message) else tables.forecast(now.forecast, found))
-    show(forecasts.paper_test(trend), f"MK = {trend.statistic}, Z = {trend.z:.2f}, p = {forecasts.p_text(trend.p_value)}", forecasts.direction(trend))
+    show(
+        forecasts.paper_test(trend),
+        f"MK = {trend.statistic}, Z = {trend.z:.2f}, p = {forecasts.p_text(trend.p_value)}",
+        forecasts.direction(trend),
+    )
     show(*paper_text)
     if isinstance(compared, Message):
         show(say(compared))
@@ -76,13 +85,17 @@ def _algorithm_2(found: DemandIndex, trend: Trend) -> tuple[list[Any], dict[str,
     except UserError as error:
         return [say(error.message), ""], {"forecast": None, "reason": error.message}
     table = choice.forecast(found.settings.horizon).rename_axis("period")
-    figures = {name: getattr(choice, name) for name in ("variant", "additive_rmse", "multiplicative_rmse", "reason")}
+    figures = {
+        name: getattr(choice, name) for name in ("variant", "additive_rmse", "multiplicative_rmse", "reason")
+    }
     return [say(choice.reason), tables.forecast(table, found)], {"forecast": table, **figures}
 
 
 def _comparison(found: DemandIndex, paper_dates: bool) -> Comparison | Message:
     settings, origins = found.settings, PAPER_ORIGINS if paper_dates else None
     try:
-        return compare(backtest(found.load, model, settings.horizon, settings.scale, origins) for model in COMPARED)
+        return compare(
+            backtest(found.load, model, settings.horizon, settings.scale, origins) for model in COMPARED
+        )
     except UserError as error:
         return error.message

@@ -29,7 +29,13 @@ def score(args: Namespace) -> None:
 
     def scored(posts: pa.Table) -> tuple[str, str, int]:
         scores = scorer.score(posts["text"], posts["p_positive"])
-        table = pd.DataFrame({"line": posts["line"].to_numpy(), "id": posts["id"].to_pandas(), "p_positive": scores["p_positive"]})
+        table = pd.DataFrame(
+            {
+                "line": posts["line"].to_numpy(),
+                "id": posts["id"].to_pandas(),
+                "p_positive": scores["p_positive"],
+            }
+        )
         table = table.assign(need=(scores["need"] != 0).astype(int)) if scorer.need else table
         return ",".join(table.columns), csv_text(table, header=False), int(scores["foreign"].sum())
 
@@ -42,14 +48,23 @@ def score(args: Namespace) -> None:
 
 def _rows(args: Namespace) -> Iterator[pa.Table]:
     if is_study(args.file):
-        yield from (posts.rename_columns({"given": "p_positive"}) for posts in Study.open(args.file).unscored_posts())
+        yield from (
+            posts.rename_columns({"given": "p_positive"}) for posts in Study.open(args.file).unscored_posts()
+        )
         return
     for file in find_files([args.file]):
         reader = PostReader(file, options_of(args), required=("text",))
         yield from reader
         note(*map(say, reader.report.notes))
         for row in reader.report.set_aside:
-            note(t("{file}, line {line}, gets P = 0.5: {reason}.", file=file.name, line=row.line, reason=row.reason))
+            note(
+                t(
+                    "{file}, line {line}, gets P = 0.5: {reason}.",
+                    file=file.name,
+                    line=row.line,
+                    reason=row.reason,
+                )
+            )
 
 
 def train(args: Namespace) -> None:
@@ -58,7 +73,8 @@ def train(args: Namespace) -> None:
     refuse_to_overwrite_input(args)
     if labelled.is_built_in_corpus(args.sources[0]):
         args.output.mkdir(parents=True, exist_ok=True)
-        trained = [(args.output / name, *result) for name, *result in labelled.train_built_in(args.sources[0])]
+        built = labelled.train_built_in(args.sources[0])
+        trained = [(args.output / name, model, quality) for name, model, quality in built]
     else:
         trained = [(args.output, *labelled.train_own(args.sources, options_of(args), args.jieba))]
     rows = []

@@ -24,7 +24,7 @@ def ingest(args: Namespace) -> None:
         progress=ProgressNotes(),
     )
     note_files(args, report)
-    total = Manifest.load(args.study).rows["kept"]
+    total = Manifest.load(args.study).rows["kept"] if is_study(args.study) else 0
     show(
         say(report.rows.sentence),
         t(

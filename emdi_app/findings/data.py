@@ -27,14 +27,18 @@ def counts(index: DemandIndex) -> str:
 
 def measure(index: DemandIndex) -> str:
     if index.calendar.measure == "share":
-        return t("Measure: share. The load is per 1,000 posts collected, so a bigger crawl does not read as more demand.")
+        return t(
+            "Measure: share. The load is per 1,000 posts collected, so a bigger crawl does not read as more "
+            "demand."
+        )
     return t("Measure: total. The load is the plain sum over the posts, as in the paper.")
 
 
 def statuses(index: DemandIndex) -> str:
     status = index.calendar.status
     return t(
-        "Periods: {periods:,}. Gaps (too few posts collected): {gaps:,}. Provisional (collection incomplete): {provisional:,}.",
+        "Periods: {periods:,}. Gaps (too few posts collected): {gaps:,}. Provisional (collection "
+        "incomplete): {provisional:,}.",
         periods=len(status),
         gaps=(status == GAP).sum(),
         provisional=(status == PROVISIONAL).sum(),
@@ -48,24 +52,38 @@ def import_notes(study: Study) -> list[str]:
         for reason, count in study.set_aside["reason"].value_counts().items()
     ]
     if foreign := study.sums.collection["foreign"].sum():
-        notes.append(t("Posts in a language with no sentiment model: {count:,}. They count as collected, and add no load.", count=foreign))
+        notes.append(
+            t(
+                "Posts in a language with no sentiment model: {count:,}. They count as collected, and add "
+                "no load.",
+                count=foreign,
+            )
+        )
     return [*notes, missing_counts(study)] if study.manifest.missing_counts else notes
 
 
 def missing_counts(study: Study) -> str:
     return t(
-        "Some files have no column for: {names}. Those counts are 0 there, so their weight does nothing for those posts.",
+        "Some files have no column for: {names}. Those counts are 0 there, so their weight does nothing for "
+        "those posts.",
         names=listed(COUNT_NAMES[name] for name in study.manifest.missing_counts),
     )
 
 
 def making(study: Study) -> str:
     model = t("Sentiment model: {name}.", name=study.manifest.model)
-    return joined([model, t("Source of the posts: {credit}", credit=study.manifest.credit) if study.manifest.credit else ""])
+    return joined(
+        [
+            model,
+            t("Source of the posts: {credit}", credit=study.manifest.credit) if study.manifest.credit else "",
+        ]
+    )
 
 
 def limits() -> str:
-    return t("Posts show public concern, not stock or consumption. Check against field reports before ordering.")
+    return t(
+        "Posts show public concern, not stock or consumption. Check against field reports before ordering."
+    )
 
 
 def set_aside(study: Study) -> pd.DataFrame:

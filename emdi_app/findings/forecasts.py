@@ -19,7 +19,10 @@ def paper_test(trend: Trend) -> str:
     if trend.reason:
         return say(trend.reason)
     if not trend.significant:
-        return t("At the {level:g}% level, the paper's Mann-Kendall test finds no trend.", level=trend.significance * 100)
+        return t(
+            "At the {level:g}% level, the paper's Mann-Kendall test finds no trend.",
+            level=trend.significance * 100,
+        )
     return t(
         "At the {level:g}% level, the paper's Mann-Kendall test finds a significant trend: {direction}.",
         level=trend.significance * 100,
@@ -56,19 +59,34 @@ def best_model(comparison: Comparison, settings: Settings) -> str:
 def paper_ranking(comparison: Comparison) -> str:
     if comparison.paper_best is None:
         return t("The paper's ranking cannot be checked, since not all of its models could run.")
-    claim = t("The paper ranks multiplicative Holt-Winters best on MAE and MAPE, and linear regression on RMSE.")
+    claim = t(
+        "The paper ranks multiplicative Holt-Winters best on MAE and MAPE, and linear regression on RMSE."
+    )
     if comparison.paper_ranking_holds:
         return joined([claim, t("That ranking holds on this data.")])
     best = {metric: MODELS[model].label for metric, model in comparison.paper_best.items()}
-    return joined([claim, t("That ranking does not hold on this data. The best of its models: {mae} on MAE; {mape} on MAPE; {rmse} on RMSE.", **best)])
+    return joined(
+        [
+            claim,
+            t(
+                "That ranking does not hold on this data. The best of its models: {mae} on MAE; {mape} on "
+                "MAPE; {rmse} on RMSE.",
+                **best,
+            ),
+        ]
+    )
 
 
 def left_out(comparison: Comparison) -> list[str]:
-    return [t("{model} is left out. {reason}", model=MODELS[model].label, reason=reason) for model, reason in comparison.left_out.items()]
+    return [
+        t("{model} is left out. {reason}", model=MODELS[model].label, reason=reason)
+        for model, reason in comparison.left_out.items()
+    ]
 
 
 def table_key() -> str:
     return t(
-        "★ marks the best. RMSE, MAE and MAPE are errors of the index, so lower is better. Skill is the share of the "
-        "last value's MAE that a model saves. A well-made 80% band holds about 80% of the outcomes."
+        "★ marks the best. RMSE, MAE and MAPE are errors of the index, so lower is better. Skill is the "
+        "share of the last value's MAE that a model saves. A well-made 80% band holds about 80% of the "
+        "outcomes."
     )

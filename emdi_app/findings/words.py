@@ -15,7 +15,6 @@ STATES = {
 DIRECTIONS = {"rising": Message("rising"), "falling": Message("falling"), "none": Message("no clear trend")}
 STATUSES = {"observed": Message("observed"), "gap": Message("gap"), "provisional": Message("provisional")}
 PERIOD_NAMES = {"hour": Message("Hour"), "day": Message("Day"), "week": Message("Week")}
-TONE_NAMES = {"negative": Message("Negative"), "neutral": Message("Neutral"), "positive": Message("Positive")}
 COUNT_NAMES = {"likes": Message("likes"), "shares": Message("shares"), "comments": Message("comments")}
 _SPANS = {
     "hour": (Message("1 hour"), Message("{count} hours")),
@@ -41,8 +40,9 @@ def change(fraction: float) -> str:
     return t("{size:.0%} higher", size=fraction) if fraction > 0 else t("{size:.0%} lower", size=-fraction)
 
 
-def load_unit(measure: str) -> str:
-    return t("Load per 1,000 posts collected") if measure == "share" else t("Load")
+def about(quantity: float) -> float:
+    """Three figures: more would claim a precision that a forecast does not have."""
+    return float(f"{quantity:.3g}")
 
 
 def weights_text(alpha: float, beta: float, gamma: float) -> str:

@@ -37,7 +37,9 @@ def listed(items: Iterable[Message | Material | date | str]) -> str:
 @cache
 def catalogue(code: str) -> dict[str, str]:
     files = sorted((Path(__file__).parent / code).glob("*.toml"))
-    return {english: text for file in files for english, text in tomllib.loads(file.read_text("utf-8")).items()}
+    return {
+        english: text for file in files for english, text in tomllib.loads(file.read_text("utf-8")).items()
+    }
 
 
 def _localised(value: Any) -> Any:

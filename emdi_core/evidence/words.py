@@ -30,7 +30,9 @@ class Words:
     @classmethod
     def count(cls, posts: Iterable[Iterable[str]]) -> "Words":
         each = [{word.lower() for word in words} for words in posts]
-        return cls.ordered(pd.Series(Counter(word for words in each for word in words), dtype="int64"), len(each))
+        return cls.ordered(
+            pd.Series(Counter(word for words in each for word in words), dtype="int64"), len(each)
+        )
 
     @classmethod
     def ordered(cls, posts: pd.Series, sampled: int) -> "Words":
@@ -41,9 +43,10 @@ class Words:
         posts = self.posts[self.posts >= min(3, max(2, self.sampled // 10))]
         share = posts / self.sampled
         usual_share = usual.posts.reindex(posts.index, fill_value=0) / max(usual.sampled, 1)
-        surprise = posts * np.log(share / (usual_share + 2 / max(usual.sampled, 1)))
+        expected = self.sampled * (usual_share + 1 / max(usual.sampled, 1))
+        surprise = (posts * np.log(posts / expected) - (posts - expected))[posts > expected]
         table = pd.DataFrame({"share": share, "usual": usual_share})
-        return table.loc[surprise[surprise > 1].nlargest(most).index]
+        return table.loc[surprise[surprise > 2].nlargest(most).index]
 
 
 def words_in(text: str) -> set[str]:
@@ -68,7 +71,9 @@ def _stored_words(study: Study, index: DemandIndex, period: pd.Timestamp | None)
         rows = table[table["day"].isna()]
     else:
         rows = table[table["day"].between(start.floor("D"), stop, inclusive="left")]
-    return Words.ordered(rows.groupby("word")["posts"].sum(), int(rows.drop_duplicates("day")["sampled"].sum()))
+    return Words.ordered(
+        rows.groupby("word")["posts"].sum(), int(rows.drop_duplicates("day")["sampled"].sum())
+    )
 
 
 @cache

@@ -16,6 +16,10 @@ class NeedsOption(UserError):
         return self
 
 
+class EmptyFile(UserError):
+    """Alone it is a mistake. Among others it is a crawl that found nothing."""
+
+
 def damaged(name: str, cause: Any) -> UserError:
     return UserError(
         "{file} cannot be read: it is damaged, cut short or locked with a password ({cause}). "

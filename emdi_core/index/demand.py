@@ -1,13 +1,13 @@
 """One material's load and demand index, period by period."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
 from emdi_core.index.calendar import GAP, OBSERVED, Calendar, calendar_of
-from emdi_core.index.formulas import PARTS, resolve_scale, to_index, weigh
+from emdi_core.index.formulas import PARTS, Weights, resolve_scale, to_index, weigh
 from emdi_core.materials import Material
 from emdi_core.messages import UserError
 from emdi_core.settings import Settings
@@ -46,6 +46,9 @@ class Tally:
 class DemandIndex:
     tally: Tally
     settings: Settings
+
+    def reweighted(self, weights: Weights) -> "DemandIndex":
+        return replace(self, settings=replace(self.settings, **weights._asdict()))
 
     @property
     def material(self) -> Material:
@@ -105,7 +108,9 @@ def build_index(study: Study, settings: Settings | None = None) -> DemandIndex:
     settings = settings or Settings()
     study = study.with_keywords(settings.keywords)
     calendar = calendar_of(study, settings)
-    return DemandIndex(tally_of(study, material_of(study, settings, calendar), calendar, settings.need_only), settings)
+    return DemandIndex(
+        tally_of(study, material_of(study, settings, calendar), calendar, settings.need_only), settings
+    )
 
 
 def tally_of(study: Study, material: Material, calendar: Calendar, need_only: bool) -> Tally:

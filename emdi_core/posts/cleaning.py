@@ -1,6 +1,7 @@
 """Texts and ids, tidied so that two copies of one post compare equal."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -67,6 +68,27 @@ def ids_of(cells: pa.Array) -> tuple[pa.Array, bool]:
         rounded |= long
     useless = rounded | (numeric & (lengths <= _ROW_NUMBER_DIGITS)) | flags(pc.is_in(ids, _NO_ID))
     return _without(ids, useless), bool(rounded.any())
+
+
+def twins_of(id_cells: pa.Array, seconds: np.ndarray, texts: pa.Array) -> np.ndarray:
+    """0, 1, 2… for rows alike in time and text that have different short ids.
+
+    Such ids may restart in each file, so they cannot join posts; within a file they still tell them apart.
+    """
+    twins = np.zeros(len(texts), np.int64)
+    lengths = np.diff(buffers_of(texts)[0])
+    alike = np.flatnonzero(pd.Index(seconds.astype(np.int64) << 20 | lengths).duplicated(keep=False))
+    ids = pc.utf8_trim(id_cells.take(alike), _INVISIBLE).to_pandas().str.removesuffix(".0")
+    short = ids.str.fullmatch(f"[0-9]{{1,{_ROW_NUMBER_DIGITS}}}", na=False).to_numpy()
+    rows = alike[short]
+    twins[rows] = (
+        ids[short]
+        .astype(int)
+        .groupby([seconds[rows], texts.take(rows).fill_null("").to_numpy(False)])
+        .rank(method="dense")
+        - 1
+    )
+    return twins
 
 
 def _without(cells: pa.Array, where: np.ndarray) -> pa.Array:

@@ -25,6 +25,7 @@ SCHEMA = pa.schema(
         "line": pa.int64(),
         "id": pa.string(),
         "author": pa.string(),
+        "twin": pa.int64(),
         "time": pa.timestamp("s"),
         "text": pa.string(),
         **dict.fromkeys(COUNTS, pa.int64()),
@@ -83,12 +84,14 @@ class PostReader:
 
     def _posts(self, reading: Reading, batch: Batch) -> pa.Table:
         columns = {"line": batch.lines, "text": self._texts(batch), **_labels(reading, batch)}
-        columns |= {count: np.zeros(len(batch), np.int64) for count in COUNTS}
+        columns |= {count: np.zeros(len(batch), np.int64) for count in (*COUNTS, "twin")}
         problems: list[Problem] = []
         if self._timed:
             times = reading.clock.read(batch)
             columns |= {"time": times.seconds, "crawled_at": pa.array(times.crawled, mask=times.crawled == 0)}
             problems += [(reason, applies, times.cells) for reason, applies in times.problems.items()]
+            if "id" in batch.fields and columns["id"].null_count:
+                columns["twin"] = cleaning.twins_of(batch.fields["id"], times.seconds, columns["text"])
         for field, cells in batch.fields.items():
             if field in COUNTS:
                 values = numbers.parse_counts(cells)

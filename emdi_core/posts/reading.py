@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from emdi_core.files import InputFile, NeedsOption
+from emdi_core.files.errors import EmptyFile
 from emdi_core.files.formats import Table
-from emdi_core.messages import Message, UserError
+from emdi_core.messages import Message
 from emdi_core.posts.bookmarks import Bookmark, digest_of
 from emdi_core.posts.fields import Batch, Fields, listed
 from emdi_core.posts.layouts import Layout
@@ -71,7 +72,7 @@ class Reading:
             self.clock.finish()
         tally.check(finished=True)
         if not tally.all_good and not held_back:
-            raise UserError("{file} is empty: it has no rows of data. Check the export.", file=tally.name)
+            raise EmptyFile("{file} is empty: it has no rows of data. Check the export.", file=tally.name)
         if self._table.encoding == "cp1252" and not self._options.encoding:
             tally.note(Message("The file was read as Western European text. If it is not, give --encoding."))
         layouts = self._fields.layouts.values()

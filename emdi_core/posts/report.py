@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from emdi_core import limits
 from emdi_core.files import NeedsOption
 from emdi_core.files.blocks import Flaw
+from emdi_core.masking import mask
 from emdi_core.messages import Message, UserError
 
 NO_TIME = Message("the time is blank")
@@ -63,6 +64,7 @@ class Tally:
         self.notes.setdefault(str(message), message)
 
     def put_aside(self, line: int, reason: Message, value: str, sheet: str) -> None:
+        value = mask(value[: 2 * _SHOWN_CHARACTERS])
         value = value if len(value) <= _SHOWN_CHARACTERS else value[:_SHOWN_CHARACTERS] + "…"
         self.set_aside.append(SetAside(line, reason, f"{value} [{sheet}]" if sheet else value))
 

@@ -35,7 +35,9 @@ def utf8_of(strings: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray
 
 
 def characters_of(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> Characters:
-    utf8, byte_offsets = utf8_of(texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(texts, pa.string()))
+    utf8, byte_offsets = utf8_of(
+        texts if isinstance(texts, pa.Array | pa.ChunkedArray) else pa.array(texts, pa.string())
+    )
     codes = np.empty(byte_offsets[-1] - byte_offsets[0] + 1, np.uint16)
     offsets = np.zeros_like(byte_offsets)
     _decode(utf8, byte_offsets, _folding(), codes, offsets)

@@ -93,7 +93,9 @@ def _strip(
                 while at < limit and (kinds[codes[at]] >= DIGIT or codes[at] == 0x5F or codes[at] == 0x2D):
                     at += 1
                 code = 0x20
-            elif code == 0x68 and at + 3 < end and codes[at] == codes[at + 1] == 0x74 and codes[at + 2] == 0x70:
+            elif (
+                code == 0x68 and at + 3 < end and codes[at] == codes[at + 1] == 0x74 and codes[at + 2] == 0x70
+            ):
                 while at < end and 0x20 < codes[at] < 0x7F:  # from "http" to the end of the link
                     at += 1
                 code = 0x20
@@ -108,13 +110,18 @@ def _strip(
 
 
 @compiled
-def _slot(key: int) -> np.uint64:
+def _slot(key: int | np.int64) -> np.uint64:
     return (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _BITS)
 
 
 @compiled
 def _character_ngrams(
-    codes: np.ndarray, offsets: np.ndarray, rows: np.ndarray, _: np.ndarray, slots: np.ndarray, ends: np.ndarray
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    _: np.ndarray,
+    slots: np.ndarray,
+    ends: np.ndarray,
 ) -> None:
     written = 0
     for place in range(len(rows)):
@@ -129,12 +136,17 @@ def _character_ngrams(
 
 @compiled
 def _word_ngrams(
-    codes: np.ndarray, offsets: np.ndarray, rows: np.ndarray, kinds: np.ndarray, slots: np.ndarray, ends: np.ndarray
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    kinds: np.ndarray,
+    slots: np.ndarray,
+    ends: np.ndarray,
 ) -> None:
     written = 0
     for place in range(len(rows)):
         at, end = offsets[rows[place]], offsets[rows[place] + 1]
-        previous = 0
+        previous = np.int64(0)
         while at < end:
             word, kind = np.int64(codes[at]), kinds[codes[at]]
             at += 1

@@ -32,13 +32,16 @@ _RECIPES = (
 def read_labelled(sources: Sequence[Path], options: ReadOptions) -> pd.DataFrame:
     """`text` and `label` of every row that has both."""
     readers = (PostReader(file, options, required=("text", "label")) for file in find_files(sources))
-    posts = pa.concat_tables(table.select(["text", "label"]) for reader in readers for table in reader).to_pandas()
+    posts = pa.concat_tables(
+        table.select(["text", "label"]) for reader in readers for table in reader
+    ).to_pandas()
     posts = posts.dropna().query("text != '' and label != ''")
     words = posts["label"].str.strip().str.lower().str.removesuffix(".0")
     labels = words.map({**_LABELS, "0": NEUTRAL if (words == "-1").any() else NEGATIVE})
     if labels.isna().any():
         raise UserError(
-            "“{label}” is not a sentiment label. Use positive, negative and neutral; or 1, -1 and 0; or 1 and 0.",
+            "“{label}” is not a sentiment label. Use positive, negative and neutral; or 1, -1 and 0; or 1 "
+            "and 0.",
             label=posts["label"][labels.isna()].iloc[0],
         )
     return posts.assign(label=labels.astype(int))

@@ -46,7 +46,9 @@ class Scorer:
     def _score_slice(self, texts: pa.ChunkedArray) -> dict[str, np.ndarray]:
         characters = characters_of(texts)
         mentions = find_mentions(characters, self.materials)
-        need = stated_need(characters, mentions, self.materials) if self.need else np.zeros_like(mentions.bits)
+        need = (
+            stated_need(characters, mentions, self.materials) if self.need else np.zeros_like(mentions.bits)
+        )
         scores = {"mentions": mentions.bits, "need": need}
         if self.sentiment:
             prose, letters = prose_of(characters)

@@ -56,7 +56,9 @@ def load_model(source: Path | IO[bytes], name: str) -> Model:
                 float(stored["unit"]),
                 stored["intercept"].astype(float).reshape(2),
             )
-            known = stored["format"] == _FORMAT and model.language in LANGUAGES and model.features in EXTRACTORS
+            known = (
+                stored["format"] == _FORMAT and model.language in LANGUAGES and model.features in EXTRACTORS
+            )
             if known and np.isfinite([model.unit, *model.intercept]).all():
                 return model
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
@@ -90,7 +92,9 @@ class Sentiment:
     def with_model(cls, model: Model, name: str) -> "Sentiment":
         """The user's model for its own language, and the default for the other."""
         default = cls.named()
-        return cls(name, model, default.english) if model.language == "zh" else cls(name, default.chinese, model)
+        return (
+            cls(name, model, default.english) if model.language == "zh" else cls(name, default.chinese, model)
+        )
 
     @cached_property
     def digest(self) -> str:

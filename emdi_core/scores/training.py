@@ -122,7 +122,9 @@ def _against_negative(calibration: LogisticRegression) -> tuple[np.ndarray, np.n
     return slopes[1:] - slopes[0], intercepts[1:] - intercepts[0]
 
 
-def _quantised(language: str, features: str, slots: np.ndarray, weights: np.ndarray, intercept: np.ndarray) -> Model:
+def _quantised(
+    language: str, features: str, slots: np.ndarray, weights: np.ndarray, intercept: np.ndarray
+) -> Model:
     unit = float(np.abs(weights).max() / 127) or 1.0
     steps = np.round(weights / unit).astype(np.int8)
     steps[~steps.any(axis=1), 0] = 1  # all zeros would read as unseen

@@ -37,7 +37,9 @@ def copies_without_id(store: Store, parts: Sequence[Part], first_new: int) -> pd
     ]
 
 
-def _sharing(store: Store, parts: Sequence[Part], first_new: int, by: str, columns: list[str]) -> pd.DataFrame:
+def _sharing(
+    store: Store, parts: Sequence[Part], first_new: int, by: str, columns: list[str]
+) -> pd.DataFrame:
     """Every row whose value of `by` is also that of another, new row."""
 
     def values_of(part: Part) -> np.ndarray:
@@ -62,7 +64,9 @@ def _sharing(store: Store, parts: Sequence[Part], first_new: int, by: str, colum
     for number in searched if len(shared.values) else ():
         table = store.read(parts[number].scores, [by, *columns])
         places = shared.places(table[by].to_numpy())
-        found.append(table.take(places).to_pandas().assign(part=np.int32(number), place=places.astype(np.int32)))
+        found.append(
+            table.take(places).to_pandas().assign(part=np.int32(number), place=places.astype(np.int32))
+        )
     return pd.concat(found, ignore_index=True) if found else _NO_ROWS
 
 

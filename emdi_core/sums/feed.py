@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from emdi_core.files import InputFile
+from emdi_core.files.errors import EmptyFile
 from emdi_core.messages import Message, UserError
-from emdi_core.posts import PostReader, ReadOptions
+from emdi_core.posts import FileReport, PostReader, ReadOptions
 from emdi_core.sums.account import ImportReport, Rows
 from emdi_core.sums.study import Study
 
@@ -69,30 +70,42 @@ class Feed:
         try:
             reader = PostReader(file, self.options, growing=growing, resume=record.get("bookmark"))
             for table in filter(len, reader):
-                days.update(dict(zip(*(a.tolist() for a in np.unique(days_of(table), return_counts=True)), strict=True)))
+                distinct, counts = np.unique(days_of(table), return_counts=True)
+                days.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
                 self.simulated |= (table["id"][0].as_py() or "").startswith("drill-")
                 yield table
         except UserError as error:
+            if isinstance(error, EmptyFile) and len(self.sources) > 1:
+                self.report.notes.append(error.message)
+                return
             self.report.refused[file.name] = error
             self.allowed_days[number] = (1, 0)
             return
         if reader.resumed:
-            days.update(dict(record["days"]))
+            days.update({int(day): count for day, count in record["days"].items()})
         if usual := _usual_days(days):
             self.allowed_days[number] = usual
         self._account_for(reader.report)
         if stamp and self.records is not None:
             progress = {"bookmark": reader.bookmark, "held_back": bool(reader.report.held_back)}
-            self.records[key] = {"stamp": stamp, "days": sorted(days.items()), **progress}
+            self.records[key] = {
+                "stamp": stamp,
+                "days": {str(day): count for day, count in days.items()},
+                **progress,
+            }
 
     def _state_of(self, file: InputFile) -> tuple[str, list[int] | None, bool]:
         """A lasting name for the file, what tells that it changed, and whether it may still be written to."""
         if self.records is None or file.path is None or not file.path.is_file():
             return "", None, False
         status = file.path.stat()
-        return file_key(file.path, file.name), [status.st_size, status.st_mtime_ns], time.time() - status.st_mtime < _QUIET_SECONDS
+        return (
+            file_key(file.path, file.name),
+            [status.st_size, status.st_mtime_ns],
+            time.time() - status.st_mtime < _QUIET_SECONDS,
+        )
 
-    def _account_for(self, read: Any) -> None:
+    def _account_for(self, read: FileReport) -> None:
         self.report.rows += Rows(read.rows_read, read.good, 0, read.blank, len(read.set_aside))
         self.set_aside += [(read.name, row.line, row.reason.template, row.value) for row in read.set_aside]
         self.report.missing_counts |= set(read.missing_counts)

@@ -27,7 +27,7 @@ def identify(posts: pa.Table) -> pa.Table:
     given = column["p_positive"].fill_null(-1).to_numpy()
     fingerprints = {
         "has_id": by_id != 0,
-        "key": np.where(by_id != 0, by_id, combine(seconds, text, author)),
+        "key": np.where(by_id != 0, by_id, combine(seconds, text, author, column["twin"].to_numpy())),
         # Spreadsheets that round ids drop seconds too.
         "content": combine(seconds // 60, text),
         "author_key": author,

@@ -21,7 +21,9 @@ from emdi_core.sums.merge import merge
 from emdi_core.sums.parts import Store
 from emdi_core.sums.study import Study, scratch_folder
 
-Source = str | Path | tuple[str, bytes]  # a file, a folder or a study; or an upload's name and content
+Source = (
+    str | Path | InputFile | tuple[str, bytes]
+)  # a file, a folder or a study; or an upload's name and content
 
 _LOCK = "writer.lock"
 _OUR_FILE = re.compile(r"[a-z_]+-[0-9a-f]{32}\.parquet|pending\.json")
@@ -81,8 +83,9 @@ def ingest(
         store = Store(folder / DATA)
         feed = Feed(inputs, options, progress, dict(before.files))
         after = merge(before, feed, store, scorer)
-        _require_posts(after, feed.report)
-        if after != before:
+        if not feed.report.refused:
+            _require_posts(after, feed.report)
+        if after.parts and after != before:
             for name in after.file_names - before.file_names:
                 store.flush(name)
             replace(after, reading=asdict(options)).save(folder)
@@ -99,12 +102,17 @@ def _blank(scorer: Scorer) -> Manifest:
 
 def _expand(sources: Source | Sequence[Source], target: Path) -> list[InputFile | Study]:
     is_upload = isinstance(sources, tuple) and isinstance(sources[-1], bytes)
-    listed: Sequence = [sources] if isinstance(sources, str | Path) or is_upload else sources
+    listed: Sequence = [sources] if isinstance(sources, str | Path | InputFile) or is_upload else sources
     given = [Path(source) if isinstance(source, str) else source for source in listed]
-    others = [source for source in given if not is_study(source)]
-    files = find_files(others) if others else []
+    files = [source for source in given if isinstance(source, InputFile)]
+    files += find_files(
+        source for source in given if not is_study(source) and not isinstance(source, InputFile)
+    )
     # A study may be kept inside the crawler's folder; its own files are not posts.
-    folders = {target.resolve(), *(file.path.resolve().parent for file in files if file.path and is_study(file.path.parent))}
+    folders = {
+        target.resolve(),
+        *(file.path.resolve().parent for file in files if file.path and is_study(file.path.parent)),
+    }
     outside = [file for file in files if not file.path or folders.isdisjoint(file.path.resolve().parents)]
     return [*(Study.open(source) for source in given if is_study(source)), *outside]
 
@@ -118,17 +126,23 @@ def _require_posts(manifest: Manifest, report: ImportReport) -> None:
 
 def _require_same_making(manifest: Manifest, scorer: Scorer, options: ReadOptions, folder: Path) -> None:
     if not manifest.has_posts:
-        raise UserError("{folder} was exported without posts, so none can be added. Ingest into a new folder.", folder=str(folder))
+        raise UserError(
+            "{folder} was exported without posts, so none can be added. Ingest into a new folder.",
+            folder=str(folder),
+        )
     changed = (
         (manifest.materials != scorer.materials, Message("keyword list")),
-        (manifest.digests["sentiment"] != scorer.digests["sentiment"], Message("sentiment model ({name})", name=manifest.model)),
+        (
+            manifest.digests["sentiment"] != scorer.digests["sentiment"],
+            Message("sentiment model ({name})", name=manifest.model),
+        ),
         (manifest.digests["need"] != scorer.digests["need"], Message("stated-need detector")),
     )
     for differs, what in changed:
         if differs:
             raise UserError(
-                "{folder} was made with another {what}, and the two must not be mixed. Use the study's own, or "
-                "score its posts again with: emdi ingest {folder} --study NEW_FOLDER",
+                "{folder} was made with another {what}, and the two must not be mixed. Use the study's own, "
+                "or score its posts again with: emdi ingest {folder} --study NEW_FOLDER",
                 folder=str(folder),
                 what=what,
             )
@@ -145,7 +159,9 @@ def _writing(folder: Path) -> Iterator[None]:
     """One writer at a time. Files that no manifest names are cleared away."""
     try:
         if not is_study(folder) and folder.exists() and {p.name for p in folder.iterdir()} - {DATA, _LOCK}:
-            raise UserError("{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder))
+            raise UserError(
+                "{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder)
+            )
         (folder / DATA).mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, blocking=False):
             before = _clear_unused(folder, set())
@@ -155,10 +171,13 @@ def _writing(folder: Path) -> Iterator[None]:
                 # The files just replaced stay until the next run, for readers that are part-way through them.
                 _clear_unused(folder, before)
     except Timeout:
-        raise UserError("Another ingest is writing to {folder}. Try again when it has finished.", folder=str(folder)) from None
+        raise UserError(
+            "Another ingest is writing to {folder}. Try again when it has finished.", folder=str(folder)
+        ) from None
     except OSError as error:
         raise UserError(
-            "Could not write to {folder} ({reason}). Nothing was lost. Free some space or check the permissions, and run again.",
+            "Could not write to {folder} ({reason}). Nothing was lost. Free some space or check the "
+            "permissions, and run again.",
             folder=str(folder),
             reason=error.strerror or str(error),
         ) from error

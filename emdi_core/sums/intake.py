@@ -16,10 +16,13 @@ from emdi_core.sums.sums import Sums
 _PART_BYTES, _PART_ROWS = 32 << 20, 1 << 17
 _WORKERS = min(os.cpu_count() or 1, 6)  # each holds a part in memory
 _SUMS_HELD = 8
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
-def write_parts(tables: Iterable[pa.Table], store: Store, scorer: Scorer, keep_texts: bool) -> tuple[list[Part], Sums]:
+def write_parts(
+    tables: Iterable[pa.Table], store: Store, scorer: Scorer, keep_texts: bool
+) -> tuple[list[Part], Sums]:
     """The parts, duplicates still in them, and their sums."""
     names = [material.name for material in scorer.materials]
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from emdi_core.materials import Material
 from emdi_core.messages import UserError
@@ -38,7 +38,8 @@ class Manifest:
     def load(cls, folder: Path) -> "Manifest":
         if not is_study(folder):
             raise UserError(
-                "{folder} is not a study: it has no study.json. Make one with emdi ingest.", folder=str(folder)
+                "{folder} is not a study: it has no study.json. Make one with emdi ingest.",
+                folder=str(folder),
             )
         try:
             stored = json.loads((folder / MANIFEST).read_bytes())
@@ -78,7 +79,7 @@ class Manifest:
         Store(folder).flush()
 
 
-def is_study(source: object) -> bool:
+def is_study(source: object) -> TypeGuard[Path]:
     return isinstance(source, Path) and (source / MANIFEST).is_file()
 
 

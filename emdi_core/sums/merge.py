@@ -20,8 +20,16 @@ from emdi_core.sums.sums import Sums
 class _Posts:
     """Stored parts followed by new ones, and the sums of them all."""
 
-    def __init__(self, store: Store, stored: Iterable[Part], new: list[Part], sums: Sums, materials: list[str]) -> None:
-        self.store, self.stored, self.new, self.sums, self.materials = store, list(stored), new, sums, materials
+    def __init__(
+        self, store: Store, stored: Iterable[Part], new: list[Part], sums: Sums, materials: list[str]
+    ) -> None:
+        self.store, self.stored, self.new, self.sums, self.materials = (
+            store,
+            list(stored),
+            new,
+            sums,
+            materials,
+        )
 
     @property
     def parts(self) -> list[Part]:
@@ -82,6 +90,8 @@ def _drop_disallowed(posts: _Posts, feed: Feed) -> None:
         outside = (days_of(table) < first) | (days_of(table) > last)
         dropped.append(pd.DataFrame({"part": number, "place": np.flatnonzero(outside)}))
         for row in table.filter(outside & (first <= last)).to_pylist():
-            feed.set_aside.append((feed.sources[row["file"]].name, row["line"], STRAY.template, str(row["time"])))
+            feed.set_aside.append(
+                (feed.sources[row["file"]].name, row["line"], STRAY.template, str(row["time"]))
+            )
             feed.report.rows += Rows(kept=-1, set_aside=1)
     posts.drop(pd.concat(dropped))

@@ -36,7 +36,9 @@ class Store:
 
     def write(self, table: pa.Table | pd.DataFrame, kind: str, **options: object) -> str:
         name = f"{kind}-{uuid.uuid4().hex}.parquet"
-        arrow = pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
+        arrow = (
+            pa.Table.from_pandas(table, preserve_index=False) if isinstance(table, pd.DataFrame) else table
+        )
         pq.write_table(arrow, self.folder / name, **options)
         return name
 
@@ -58,7 +60,7 @@ class Store:
         texts = None
         if keep_texts:
             posts = posts.sort_by("time")
-            texts = self._write_texts(posts.select(TEXT_COLUMNS))
+            texts = self.write_texts(posts.select(TEXT_COLUMNS))
         return self.write_scores(_numbered(posts.drop_columns(TEXT_COLUMNS)), texts, len(posts))
 
     def without(self, part: Part, dropped: np.ndarray) -> tuple[Part | None, pa.Table]:
@@ -70,11 +72,13 @@ class Store:
         if not len(kept):
             return None, gone
         if part.texts and len(kept) < part.text_rows / 2:
-            texts = self._write_texts(self.texts(part, kept["row"].to_numpy()))
+            texts = self.write_texts(self.texts(part, kept["row"].to_numpy()))
             part, kept = replace(part, texts=texts, text_rows=len(kept)), _numbered(kept.drop_columns("row"))
         return self.write_scores(kept, part.texts, part.text_rows), gone
 
-    def between(self, part: Part, start: pd.Timestamp, stop: pd.Timestamp, columns: Sequence[str]) -> pa.Table:
+    def between(
+        self, part: Part, start: pd.Timestamp, stop: pd.Timestamp, columns: Sequence[str]
+    ) -> pa.Table:
         """The part's posts from `start` until just before `stop`."""
         with pq.ParquetFile(self.folder / part.scores) as file:
             place = file.schema_arrow.get_field_index("time")
@@ -91,9 +95,14 @@ class Store:
             table = file.read_row_groups(groups.tolist(), use_threads=False)
         return table.take(place * _TEXT_GROUP + rows % _TEXT_GROUP)
 
-    def _write_texts(self, texts: pa.Table) -> str:
+    def write_texts(self, texts: pa.Table) -> str:
         return self.write(
-            texts, "texts", row_group_size=_TEXT_GROUP, use_dictionary=False, write_statistics=False, compression="lz4"
+            texts,
+            "texts",
+            row_group_size=_TEXT_GROUP,
+            use_dictionary=False,
+            write_statistics=False,
+            compression="lz4",
         )
 
     def write_scores(self, scores: pa.Table, texts: str | None, text_rows: int) -> Part:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +18,18 @@ from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.sums import ANY, Sums
 
 _SCORES = ["mentions", "need", "p_positive", "foreign", "wording", "row", "file"]
-_POST_COLUMNS = ["time", "key", "likes", "shares", "comments", "p_positive", "mentions", "need", "wording", "row"]
+_POST_COLUMNS = [
+    "time",
+    "key",
+    "likes",
+    "shares",
+    "comments",
+    "p_positive",
+    "mentions",
+    "need",
+    "wording",
+    "row",
+]
 _SEARCHES_KEPT = 4
 
 
@@ -27,7 +39,9 @@ def scratch_folder() -> tempfile.TemporaryDirectory:
 
 
 class Study:
-    def __init__(self, folder: Path, manifest: Manifest, report: ImportReport | None = None, keep: object = None) -> None:
+    def __init__(
+        self, folder: Path, manifest: Manifest, report: ImportReport | None = None, keep: object = None
+    ) -> None:
         """`report` is of the run that made it, if that was just now. `keep` lives as long as the study."""
         self.folder, self.manifest, self.report, self._keep = folder, manifest, report, keep
         self.store = Store(folder / DATA)
@@ -55,6 +69,11 @@ class Study:
         return self.manifest.materials
 
     @property
+    def dates(self) -> tuple[date, date]:
+        first, last = self.sums.collection["time"].iloc[[0, -1]]
+        return first.date(), last.date()
+
+    @property
     def rows(self) -> Rows:
         return Rows(**self.manifest.rows)
 
@@ -74,30 +93,37 @@ class Study:
 
     @cached_property
     def _mentions(self) -> dict[str, pd.DataFrame]:
-        return {name: rows.drop(columns="material").set_index("time") for name, rows in self.sums.mentions.groupby("material")}
+        return {
+            name: rows.drop(columns="material").set_index("time")
+            for name, rows in self.sums.mentions.groupby("material")
+        }
 
     def mentions(self, material: str) -> pd.DataFrame:
         """The material's sums, by hour and stated need."""
         return self._mentions.get(material, self._mentions[ANY].iloc[:0])
 
     def posts(self, material: str, start: pd.Timestamp, stop: pd.Timestamp) -> pd.DataFrame:
-        """The scores of the material's posts from `start` until just before `stop`; `texts` adds the words."""
+        """The scores of the material's posts, from `start` until just before `stop`."""
         self._require_posts()
         names = [each.name for each in self.materials]
         mask = 0xFFFFFFFF if material == ANY else 1 << names.index(material)
-        found = []
+        found: list[pa.Table] = []
         for number, part in enumerate(self.manifest.parts):
             if not found or (pd.Timestamp(part.first) < stop and pd.Timestamp(part.last) >= start):
                 table = self.store.between(part, start, stop, _POST_COLUMNS)
                 table = table if material == ANY else table.filter(table["mentions"].to_numpy() & mask != 0)
-                found.append(table.append_column("part", pa.repeat(pa.scalar(number, pa.int32()), len(table))))
+                found.append(
+                    table.append_column("part", pa.repeat(pa.scalar(number, pa.int32()), len(table)))
+                )
         posts = pa.concat_tables(found).to_pandas()
         return posts.assign(need=posts["need"] & mask != 0).drop(columns="mentions")
 
     def texts(self, posts: pd.DataFrame) -> pd.Series:
         """The unmasked texts of some rows of `posts`."""
         found = [
-            self.store.texts(self.manifest.parts[number], rows.to_numpy())["text"].to_pandas().set_axis(rows.index)
+            self.store.texts(self.manifest.parts[number], rows.to_numpy())["text"]
+            .to_pandas()
+            .set_axis(rows.index)
             for number, rows in posts.groupby("part")["row"]
         ]
         return pd.concat(found).reindex(posts.index) if found else pd.Series(dtype="str")
@@ -140,9 +166,14 @@ class Study:
             return written, Sums.of(posts, [material.name for material in materials])
 
         parts, sums = collect(in_parallel(search, self.manifest.parts))
-        tables = {kind: store.write(table, kind) for kind, table in {**vars(sums), "set_aside": self.set_aside}.items()}
+        tables = {
+            kind: store.write(table, kind)
+            for kind, table in {**vars(sums), "set_aside": self.set_aside}.items()
+        }
         digests = self.manifest.digests | {"need": scorer.digests["need"]}
-        manifest = replace(self.manifest, materials=materials, parts=tuple(parts), tables=tables, digests=digests)
+        manifest = replace(
+            self.manifest, materials=materials, parts=tuple(parts), tables=tables, digests=digests
+        )
         return Study(Path(scratch.name), manifest, self.report, (scratch, self._keep))
 
     def _whole(self, part: Part) -> pa.Table:

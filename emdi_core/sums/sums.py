@@ -38,7 +38,12 @@ class Sums:
 
     @classmethod
     def empty(cls) -> "Sums":
-        types = {"time": "M8[s]", "crawled_at": "M8[s]", "p_positive": float, "foreign": bool}
+        types: dict[str, str | type] = {
+            "time": "M8[s]",
+            "crawled_at": "M8[s]",
+            "p_positive": float,
+            "foreign": bool,
+        }
         return cls.of(pa.table({name: np.array([], types.get(name, int)) for name in _COLUMNS}), [])
 
     @classmethod
