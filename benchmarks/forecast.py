@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.forecast_cases import (
+    FIRST_HISTORY,
     LEAD,
     LEADS,
     Cases,
@@ -121,6 +122,10 @@ def main(corpora: Path) -> None:
     }
     groups |= unseen_series(corpora)
     rows = [[name, *AutoRun.of(Cases.of(group), by_family).cells()] for name, group in groups.items()]
+    first_weeks = Cases.of(
+        {name: load.iloc[: FIRST_HISTORY + LEAD - 1] for name, load in whole.items()}, 7, 1
+    )
+    rows.append(["Only 7 to 13 days of history", *AutoRun.of(first_weeks, by_family).cells()])
     print_table(
         "`auto` by kind of series, 15 days ahead, never fitted to it", ["Series", *RATIOS, *COVERAGE], rows
     )

@@ -68,7 +68,7 @@ def course(signs: Signs, shape: Shape, leads: np.ndarray, days: np.ndarray) -> n
 def error_terms(signs: Signs, shape: Shape, days: np.ndarray, summed: np.ndarray | int = 1) -> np.ndarray:
     """Along the last axis, what a quantile of the error in log(load + grain) is a weighted sum of."""
     fall = falling(signs, shape)
-    unrest = np.sqrt(signs.unrest + 0.02)  # even a series that never moved may
+    unrest = np.sqrt(signs.unrest)
     drift = (
         (np.minimum(days, LONGEST_DRIFT) / 15) ** 0.75 * unrest * signs.level / (signs.level + signs.grain)
     )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from emdi_core.forecast.auto import Recommended
 from emdi_core.forecast.base import BANDS, CEILING, Forecaster, IndexForecaster
-from emdi_core.forecast.history import read_history
+from emdi_core.forecast.history import FULL_HISTORY, read_history
 from emdi_core.forecast.holt_winters import HoltWinters
 from emdi_core.forecast.models import model_named
 from emdi_core.index.formulas import Scale, resolve_scale, to_load
@@ -25,8 +25,13 @@ def forecast_demand(
 
 
 def forecast_notes(forecast: pd.DataFrame) -> list[Message]:
-    """What a reader must be told about the loads in a forecast by one of the paper's models."""
+    """What a reader must be told about this forecast."""
     notes = {
+        "short_history": Message(
+            "There are fewer than {periods} observed periods. "
+            "This early in an emergency, demand often rises beyond the bands.",
+            periods=FULL_HISTORY,
+        ),
         "load_capped": Message(
             "This forecast or its band reaches the top of the index, where no load can be read. "
             "Loads are shown as at most {times} times the busiest period.",
@@ -58,6 +63,7 @@ def _table(fitted: Forecaster, load_source: Forecaster, horizon: int) -> pd.Data
     ceiling = min(CEILING * history.peak, to_load(1.0, load_source.history.s))
     table.attrs = {
         "scale": history.s,
+        "short_history": bool(history.observed.sum() < FULL_HISTORY),
         "load_capped": isinstance(fitted, IndexForecaster) and bool(load.max() >= ceiling > 0),
         "load_from_default_scale": load_source is not fitted,
     }

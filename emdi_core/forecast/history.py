@@ -11,6 +11,7 @@ from emdi_core.messages import UserError
 from emdi_core.periods import Period, period_of
 
 FREQUENCIES = {"hour": "h", "day": "D", "week": "7D"}
+FULL_HISTORY = 14  # observed periods with which every model runs
 
 
 @dataclass(frozen=True)

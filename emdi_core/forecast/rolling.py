@@ -8,7 +8,7 @@ import pandas as pd
 
 from emdi_core.forecast.base import BANDS, rms
 from emdi_core.forecast.demand import LOAD_COLUMNS
-from emdi_core.forecast.history import History, checked_horizon, checked_scale, fill_calendar
+from emdi_core.forecast.history import FULL_HISTORY, History, checked_horizon, checked_scale, fill_calendar
 from emdi_core.forecast.models import model_named
 from emdi_core.index.formulas import Scale, resolve_scale, to_index
 from emdi_core.messages import Message, UserError
@@ -16,7 +16,6 @@ from emdi_core.messages import Message, UserError
 PAPER_ORIGINS = pd.date_range("2020-03-17", "2020-04-15")
 MOST_ORIGINS = 30
 ENOUGH_ORIGINS = 5
-FULL_HISTORY = 14  # observed periods with which every model runs
 LEAST_HISTORY = 7
 ROUNDING = 1e-9
 

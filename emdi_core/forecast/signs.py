@@ -49,7 +49,8 @@ def read_signs(history: History, factors: np.ndarray) -> Signs:
         rebound=np.log((levels[-3:].min() + small) / (np.median(levels[-21:]) + small)),
         grain=grain,
         noise=_recent(np.abs(np.log(load[1:] + grain) - logs[:-1])),
-        unrest=_recent(np.abs(logs[lag:] - logs[:-lag])),
+        # A quiet past proves little, and a short one less.
+        unrest=_recent(np.abs(logs[lag:] - logs[:-lag])) + 0.02 + 4 / len(load),
     )
 
 

@@ -71,6 +71,10 @@ def test_a_forecast_at_the_top_of_the_index_is_capped_and_says_so(dated):
     assert forecast_notes(forecast_demand(load)) == []
 
 
+def test_a_short_history_comes_with_a_caution(surge):
+    assert "fewer than 14" in str(forecast_notes(forecast_demand(surge[:7]))[0])
+
+
 def test_linear_regression_matches_statsmodels_and_skips_gaps(dated):
     from statsmodels.regression.linear_model import OLS
 
