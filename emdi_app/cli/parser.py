@@ -79,8 +79,8 @@ def _stock(required: bool) -> Callable[[ArgumentParser], None]:
     def add_to(parser: ArgumentParser) -> None:
         add = parser.add_argument_group("order").add_argument
         add("--records", required=required, choices=("need", "handouts"), help="what the ledger counts")
-        add("--on-hand", type=float, default=0, metavar="UNITS")
-        add("--on-order", type=float, default=0, metavar="UNITS")
+        add("--on-hand", type=float, default=0.0, metavar="UNITS")
+        add("--on-order", type=float, default=0.0, metavar="UNITS")
         add("--service-level", type=float, default=0.9, help="the chance of not running out (0.9)")
 
     return add_to

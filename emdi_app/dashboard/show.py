@@ -51,7 +51,8 @@ def table(cells: pd.DataFrame) -> None:
 
 
 def posts(shown: pd.DataFrame) -> None:
-    st.html(piece("posts", shown))
+    if len(shown):
+        st.html(piece("posts", shown))
 
 
 def chart(found: Chart, simulated: bool, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from emdi_app.findings.words import change, span, window
 from emdi_app.translations import joined, listed, say, t
+from emdi_core.forecast import forecast_notes
 from emdi_core.index.demand import DemandIndex
 from emdi_core.messages import Message
 from emdi_core.situation import Situation
@@ -131,7 +132,7 @@ def outlook(situation: Situation) -> str:
     expected, settings = situation.outlook, situation.index.settings
     if expected is None:
         return t("There are too few recent posts for an outlook.")
-    return t(
+    sentence = t(
         "Against the last {window}, the load on {day} ({ahead} ahead) is expected to be {change}, "
         "with an 80% chance of being between {low} and {high}.",
         ahead=span(settings.horizon, settings.period),
@@ -141,6 +142,7 @@ def outlook(situation: Situation) -> str:
         low=change(expected.low),
         high=change(expected.high),
     )
+    return joined([sentence, *map(say, forecast_notes(situation.forecast))])
 
 
 def stated_need(situation: Situation) -> str:

@@ -99,7 +99,7 @@ def _is_gap(collected: pd.Series, measure: str) -> pd.Series:
 def _is_young(totals: pd.DataFrame) -> pd.Series:
     """Crawled far sooner after posting than the earlier periods were, so that its likes are still to come."""
     age = (totals["age_minutes"] / totals["aged"]).where(totals["aged"] > totals["collected"] / 2)
-    return (age < _YOUNG_MINUTES) & (age < age.shift().expanding().median() / 3)
+    return (age < _YOUNG_MINUTES) & (age < age.shift().expanding(3).median() / 3)
 
 
 def _is_partial(slots: pd.Series, period: Period, periods: pd.DatetimeIndex) -> np.ndarray:
