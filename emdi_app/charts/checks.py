@@ -6,7 +6,7 @@ import pandas as pd
 
 from emdi_app.charts import style
 from emdi_app.charts.style import Chart, Trace
-from emdi_app.findings.words import about
+from emdi_app.findings.words import about, weights_text
 from emdi_app.translations import say, t
 from emdi_core.forecast import MODELS, Backtest, Comparison
 from emdi_core.index.demand import DemandIndex
@@ -58,22 +58,17 @@ def against_reference(validation: Validation) -> Chart:
 
 
 def weight_map(found: WeightMap, current: Weights) -> Chart:
+    """Drawn on plain axes, because Plotly's own triangle ignores clicks on its edge."""
     grid = found.grid
-    scale = {
-        "title": {"text": t("Correlation"), "side": "top"},
-        "orientation": "h",
-        "y": -0.2,
-        "yanchor": "top",
-        "thickness": 12,
-        "nticks": 4,
-    }
-    dots = {"color": grid["agreement"].to_numpy(), "colorscale": "Viridis", "size": 12, "colorbar": scale}
+    key = {"title": {"text": t("Correlation"), "side": "top"}, "orientation": "h", "y": 0, "yanchor": "top"}
+    dots = {"color": grid["agreement"].to_numpy(), "colorscale": "Viridis", "size": 14, "symbol": "hexagon"}
     traces = [
         {
-            **_ternary(grid),
-            "marker": dots,
+            **_in_triangle(grid),
+            "marker": {**dots, "colorbar": {**key, "thickness": 12, "nticks": 4}},
+            "text": [f"{weights_text(*weights)}: {r:.3f}" for *weights, r in grid.to_numpy()],
+            "hoverinfo": "text",
             "showlegend": False,
-            "hovertemplate": "α %{a:.2f}, β %{b:.2f}, γ %{c:.2f}: %{marker.color:.3f}<extra></extra>",
         }
     ]
     for weights, name, symbol in (
@@ -81,33 +76,17 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
         (current, t("Your weights"), "circle-open"),
     ):
         marker = {"symbol": symbol, "size": 16, "color": style.ALERT, "line": {"width": 3}}
-        traces.append(
-            {**_ternary(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"}
-        )
-    titles = {
-        "aaxis": t("α, likes") + "<br> ",
-        "baxis": " <br>" + t("β, shares"),
-        "caxis": " <br>" + t("γ, comments"),
-    }
-    axes = {
-        axis: {
-            "title": {"text": text},
-            "showticklabels": False,
-            "showgrid": False,
-            "showline": False,
-            "ticks": "",
-        }
-        for axis, text in titles.items()
-    }
+        traces.append({**_in_triangle(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"})
+    corners = ((0.5, 0.94, t("α, likes")), (0.06, -0.08, t("β, shares")), (0.94, -0.08, t("γ, comments")))
+    hidden = {"visible": False, "constrain": "domain", "fixedrange": True}
     figure = style.figure(
         traces,
         "",
-        "",
-        ternary={**axes, "bgcolor": "rgba(0,0,0,0)"},
+        xaxis={**hidden, "range": [-0.1, 1.1]},
+        yaxis={**hidden, "range": [-0.14, 1], "scaleanchor": "x"},
+        annotations=[{"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 14}} for x, y, text in corners],
         hovermode="closest",
-        height=480,
-        margin={"l": 50, "r": 50, "t": 80, "b": 40},
-        legend={"orientation": "h", "x": 0, "y": 1.15, "yanchor": "bottom"},
+        height=460,
     )
     title = t(
         "Over all weights, the correlation with the reference runs from {low:.2f} to {high:.2f}",
@@ -117,9 +96,9 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
     return Chart("weights", title, figure, grid)
 
 
-def _ternary(weights: pd.DataFrame) -> Trace:
-    corners = {axis: weights[name].tolist() for axis, name in zip("abc", Weights._fields, strict=True)}
-    return {"type": "scatterternary", "mode": "markers", "cliponaxis": False, **corners}
+def _in_triangle(weights: pd.DataFrame) -> Trace:
+    x, y = weights["gamma"] + weights["alpha"] / 2, weights["alpha"] * 3**0.5 / 2
+    return {"type": "scatter", "mode": "markers", "x": x.tolist(), "y": y.tolist()}
 
 
 def running_total(plan: OrderPlan, stock: float) -> Chart:

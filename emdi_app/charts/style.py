@@ -91,7 +91,8 @@ def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layo
         "hoverformat": "%Y-%m-%d %H:%M",
         "tickangle": 0,
     }
-    text = {"tickfont": {"size": 14}, "automargin": True}
+    # Fixed ranges, so that a drag or a swipe on a phone cannot push the data out of view.
+    text = {"tickfont": {"size": 14}, "automargin": True, "fixedrange": True}
     shared = {
         "height": 380,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
@@ -105,7 +106,7 @@ def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layo
         },
         "showlegend": True,
         "hovermode": "x unified",
-        "dragmode": False,  # a swipe on a phone scrolls the page
+        "dragmode": False,
         "xaxis": {**({"title": {"text": x_title}} if x_title else time_axis), **text},
         "yaxis": {"title": {"text": y_title}, "hoverformat": ".3f", **text, **layout.pop("yaxis", {})},
     }

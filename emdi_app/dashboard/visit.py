@@ -74,7 +74,7 @@ class Visit:
 
 def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> None:
     require_navigation()
-    st.set_page_config(page_title=f"{say(PAGES[name][0])} · EMDI", page_icon="📦", layout="wide")
+    st.set_page_config(page_title=f"{say(PAGES[name][0])} · EMDI")
     visit = Visit(sources.chosen(), state.settings())
     state.write_url()
     st.header(say(question), anchor=False)

@@ -14,7 +14,7 @@ from emdi_core.scores.need import need_digest, stated_need
 from emdi_core.scores.sentiment import Sentiment
 
 # Posts are scored a slice at a time, so that the working arrays stay in the processor's cache.
-_SLICE_BYTES = 1 << 20
+_SLICE_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Model:
 
     def predict(self, features: Features) -> np.ndarray:
         sums = np.zeros((len(features.offsets) - 1, 3), np.int64)
-        _add_weights(features.slots, features.offsets, self.weights, sums)
+        _add_weights(features.slots, features.offsets, self.weights.view("<i2").ravel(), sums)
         known = sums[:, 2]
         log_odds = sums[:, :2] * self.unit / np.sqrt(np.maximum(known, 1))[:, None] + self.intercept
         neutral, positive = np.exp(np.clip(log_odds, -50, 50)).T
@@ -52,7 +52,7 @@ def load_model(source: Path | IO[bytes], name: str) -> Model:
             model = Model(
                 str(stored["language"]),
                 str(stored["features"]),
-                stored["weights"].astype(np.int8, casting="no").reshape(SLOTS, 2),
+                stored["weights"].astype(np.int8, "C", casting="no").reshape(SLOTS, 2),
                 float(stored["unit"]),
                 stored["intercept"].astype(float).reshape(2),
             )
@@ -115,11 +115,12 @@ class Sentiment:
 
 
 @compiled
-def _add_weights(slots: np.ndarray, offsets: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
+def _add_weights(slots: np.ndarray, offsets: np.ndarray, pairs: np.ndarray, sums: np.ndarray) -> None:
     for post in range(len(offsets) - 1):
-        neutral = positive = known = 0
-        for slot in slots[offsets[post] : offsets[post + 1]]:
-            neutral += weights[slot, 0]
-            positive += weights[slot, 1]
-            known += (weights[slot, 0] | weights[slot, 1]) != 0
+        neutral = positive = known = np.int64(0)
+        for at in range(offsets[post], offsets[post + 1]):
+            pair = np.int64(pairs[slots[np.uint64(at)]])  # both weights in one read
+            neutral += np.int8(pair)
+            positive += pair >> 8
+            known += pair != 0
         sums[post, 0], sums[post, 1], sums[post, 2] = neutral, positive, known
