@@ -1,4 +1,4 @@
-"""Large files of real mask posts, every text made distinct, in shuffled time order. They are never committed."""
+"""Large files of real mask posts, every text made distinct, in shuffled time order. Never committed."""
 
 import json
 from collections.abc import Iterator
@@ -43,11 +43,13 @@ def gb18030(posts: pd.DataFrame, first: bool) -> bytes:
 
 def json_lines(posts: pd.DataFrame, first: bool) -> bytes:
     rows = posts.astype({"time": "str"}).to_dict("records")
-    return "".join(json.dumps(row | {"user": {"id": "1"}}, ensure_ascii=False) + "\n" for row in rows).encode()
+    return "".join(
+        json.dumps(row | {"user": {"id": "1"}}, ensure_ascii=False) + "\n" for row in rows
+    ).encode()
 
 
 def messy(posts: pd.DataFrame, first: bool) -> bytes:
-    """Counts as pages show them, two time spellings, repeated headers, blank and bad rows, and 5% duplicates."""
+    """Counts as pages show them, two time spellings, repeated headers, blank and bad rows, 5% copies."""
     chinese = posts["time"].dt.strftime("%Y年%m月%d日 %H:%M 来自 网页")
     posts = posts.assign(
         time=chinese.where(posts.index % 2 == 0, posts["time"].astype("str")),
@@ -55,7 +57,9 @@ def messy(posts: pd.DataFrame, first: bool) -> bytes:
         shares=("转发 " + posts["shares"].astype("str")).where(posts["shares"] > 0, "转发"),
     )
     runs = (posts[start : start + 2000] for start in range(0, len(posts), 2000))
-    return "".join(pd.concat([run, run[:100]]).to_csv(index=False) + ",,,,,\n\n1,2,3\n" for run in runs).encode()
+    return "".join(
+        pd.concat([run, run[:100]]).to_csv(index=False) + ",,,,,\n\n1,2,3\n" for run in runs
+    ).encode()
 
 
 def written(path: Path, posts: Iterator[pd.DataFrame], form=clean) -> Path:

@@ -29,7 +29,10 @@ def rerun(socket: ClientConnection, slider: str = "", value: float = 0) -> tuple
         request.rerun_script.widget_states.widgets.add(id=slider).double_array_value.data.append(value)
     socket.send(request.SerializeToString())
     kinds = set()
-    while not (reply := ForwardMsg.FromString(socket.recv(120))).HasField("script_finished") or reply.script_finished:
+    while (
+        not (reply := ForwardMsg.FromString(socket.recv(120))).HasField("script_finished")
+        or reply.script_finished
+    ):
         element = reply.delta.new_element
         kinds.add(element.WhichOneof("type"))
         slider = element.slider.id if element.slider.label.startswith("α") else slider
@@ -48,7 +51,11 @@ def visitor(address: str, pause: float) -> list[tuple[float, int]]:
 
 
 def main() -> None:
-    print("| Visitors | Pause, s | Median, ms | 95th percentile, ms | Errors | Server memory, MB |\n" + "| --- " * 6 + "|")
+    print(
+        "| Visitors | Pause, s | Median, ms | 95th percentile, ms | Errors | Server memory, MB |\n"
+        + "| --- " * 6
+        + "|"
+    )
     with server(*sys.argv[1:2]) as (address, process):
         visitor(address, 0.3)  # lets the server load its libraries
         for visitors, pause in [(1, 0), (VISITORS, 2), *[(VISITORS, 0)] * ROUNDS]:
@@ -56,7 +63,10 @@ def main() -> None:
                 times, errors = np.vstack(list(pool.map(visitor, [address] * visitors, [pause] * visitors))).T
             memory = psutil.Process(process.pid).memory_info().rss / 1e6
             middle, slow = np.percentile(times, [50, 95])
-            print(f"| {visitors} | {pause} | {middle:,.0f} | {slow:,.0f} | {errors.sum():.0f} | {memory:.0f} |", flush=True)
+            print(
+                f"| {visitors} | {pause} | {middle:,.0f} | {slow:,.0f} | {errors.sum():.0f} | {memory:.0f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

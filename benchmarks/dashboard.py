@@ -15,12 +15,15 @@ from tests.browser.driver import CHROMIUM, QUIET, Visitor, server
 MOVES = 15
 # From the release of the mouse to the first frame after what is watched has changed.
 STOPWATCH = """selector => {
-  const read = () => [...document.querySelectorAll(selector)].map(each => each.getAttribute("d") ?? each.textContent).join();
+  const read = () => [...document.querySelectorAll(selector)]
+    .map(each => each.getAttribute("d") ?? each.textContent).join();
   const before = read();
   window.elapsed = new Promise((done, fail) => addEventListener("pointerup", () => {
     const start = performance.now();
     setTimeout(fail, 20000, "nothing changed");
-    const watch = () => read() != before ? requestAnimationFrame(() => done(performance.now() - start)) : requestAnimationFrame(watch);
+    const watch = () => read() != before
+      ? requestAnimationFrame(() => done(performance.now() - start))
+      : requestAnimationFrame(watch);
     watch();
   }, {once: true, capture: true}));
 }"""
@@ -57,7 +60,16 @@ def measure(browser: object, study: list[str]) -> dict[str, float]:
         visitor = Visitor(browser, address).open()
         found["Cold start to the first chart"] = 1000 * (time.perf_counter() - start)
         visitor.page.wait_for_timeout(5000)  # a reader's first look
-        for page in ("Comparison", "Evidence", "Data", "Validation", "Method", "Weights", "Forecast", "Index"):
+        for page in (
+            "Comparison",
+            "Evidence",
+            "Data",
+            "Validation",
+            "Method",
+            "Weights",
+            "Forecast",
+            "Index",
+        ):
             found[f"First visit to {page}"] = action_ms(lambda page=page: visitor.go(page))
         for name in "αβγ":
             found[f"{name} to redrawn chart"] = slider_ms(visitor, name, CURVES)
@@ -67,7 +79,9 @@ def measure(browser: object, study: list[str]) -> dict[str, float]:
         found["h to redrawn chart"] = slider_ms(visitor, "Horizon", CURVES)
         found["Significance to verdict"] = slider_ms(visitor, "Significance", SENTENCES)
         visitor.go("Comparison")
-        found["Comparison at a new h"] = median(action_ms(lambda: visitor.slide("Horizon", "ArrowLeft")) for _ in range(3))
+        found["Comparison at a new h"] = median(
+            action_ms(lambda: visitor.slide("Horizon", "ArrowLeft")) for _ in range(3)
+        )
         visitor.go("Evidence")
         days = []
         for day in range(10, 17):
@@ -87,11 +101,21 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         with server(script="benchmarks/bare_page.py") as (address, _):
             floor = slider_ms(Visitor(browser, address).open(), "α", CURVES)
-        columns = {"Demo": measure(browser, [])} | {"Study": measure(browser, [study]) for study in sys.argv[1:2]}
+        columns = {"Demo": measure(browser, [])}
+        if sys.argv[1:]:
+            columns["Study"] = measure(browser, sys.argv[1:])
     print(f"A bare Streamlit page redraws one line in {floor:.0f} ms.\n")
-    print("| Action |", " | ".join(f"{name}, ms | × bare" for name in columns), "|\n| --- |" + " --- | --- |" * len(columns))
+    print(
+        "| Action |",
+        " | ".join(f"{name}, ms | × bare" for name in columns),
+        "|\n| --- |" + " --- | --- |" * len(columns),
+    )
     for action in columns["Demo"]:
-        print(f"| {action} |", " | ".join(f"{each[action]:,.0f} | {each[action] / floor:.1f}" for each in columns.values()), "|")
+        print(
+            f"| {action} |",
+            " | ".join(f"{each[action]:,.0f} | {each[action] / floor:.1f}" for each in columns.values()),
+            "|",
+        )
 
 
 if __name__ == "__main__":

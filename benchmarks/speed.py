@@ -20,13 +20,17 @@ from benchmarks import big_files
 
 EMDI = Path(sys.executable).with_name("emdi")
 BASELINE_POSTS, SNOWNLP_POSTS = 20_000, 300
+GO_BETWEEN = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def run(*words: object) -> tuple[float, float]:
     """Seconds and peak GB of one command. A small go-between keeps this process's memory out of the peak."""
-    report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL, stderr=s.DEVNULL); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     start = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", report, EMDI, *map(str, words)])
+    peak = subprocess.check_output([sys.executable, "-c", GO_BETWEEN, EMDI, *map(str, words)])
     return time.perf_counter() - start, int(peak) * 1024 / 1e9
 
 
@@ -52,9 +56,15 @@ def baselines(corpora: Path, file: Path) -> dict[str, float]:
     labelled = pd.read_csv(corpora / "sentiment/zh_covid_train.csv").dropna()
     rates = {}
     for name, cut in (("jieba", jieba.lcut), ("rjieba", rjieba.cut)):
-        model = make_pipeline(CountVectorizer(analyzer=cut), MultinomialNB()).fit(labelled["text"], labelled["label"])
-        rates[f"{name} and scikit-learn"] = script_rate(file, BASELINE_POSTS, lambda texts, m=model: m.predict_proba(texts)[:, -1])
-    rates["SnowNLP"] = script_rate(file, SNOWNLP_POSTS, lambda texts: texts.map(lambda text: SnowNLP(text).sentiments))
+        model = make_pipeline(CountVectorizer(analyzer=cut), MultinomialNB()).fit(
+            labelled["text"], labelled["label"]
+        )
+        rates[f"{name} and scikit-learn"] = script_rate(
+            file, BASELINE_POSTS, lambda texts, m=model: m.predict_proba(texts)[:, -1]
+        )
+    rates["SnowNLP"] = script_rate(
+        file, SNOWNLP_POSTS, lambda texts: texts.map(lambda text: SnowNLP(text).sentiments)
+    )
     return rates
 
 
@@ -69,11 +79,15 @@ def paper_sized(corpora: Path, work: Path, real: pd.DataFrame, rows: int) -> Non
     file = big_files.written(work / f"clean_{rows}.csv", big_files.chunks(real, rows))
     rates = baselines(corpora, file)
     script = rows / rates["jieba and scikit-learn"]
-    print(f"{rows:,} posts of {real['text'].str.len().mean():.0f} characters, {file.stat().st_size / 1e9:.1f} GB\n")
+    length = real["text"].str.len().mean()
+    print(f"{rows:,} posts of {length:.0f} characters and an id, {file.stat().st_size / 1e9:.1f} GB\n")
     print("| Run | Seconds | Times the jieba script | Peak GB |\n| --- | --- | --- | --- |")
 
     def row(name: str, seconds: float, peak: float | None = None) -> None:
-        print(f"| {name} | {seconds:,.1f} | {script / seconds:.3g} | {'' if peak is None else f'{peak:.2f}'} |", flush=True)
+        print(
+            f"| {name} | {seconds:,.1f} | {script / seconds:.3g} | {'' if peak is None else f'{peak:.2f}'} |",
+            flush=True,
+        )
 
     for name, rate in rates.items():
         row(f"{name}, from {rate:,.0f} posts a second", rows / rate)
@@ -83,14 +97,22 @@ def paper_sized(corpora: Path, work: Path, real: pd.DataFrame, rows: int) -> Non
     shutil.rmtree(work / "study", ignore_errors=True)
     row("`emdi ingest`", *run("ingest", file, "--study", work / "study"))
     row("`emdi score --material masks`", *run("score", file, "--material", "masks"))
-    for form, suffix in ((big_files.messy, "csv"), (big_files.gb18030, "csv"), (big_files.json_lines, "jsonl")):
-        other = big_files.written(work / f"{form.__name__}_{rows}.{suffix}", big_files.chunks(real, rows), form)
+    for form, suffix in (
+        (big_files.messy, "csv"),
+        (big_files.gb18030, "csv"),
+        (big_files.json_lines, "jsonl"),
+    ):
+        other = big_files.written(
+            work / f"{form.__name__}_{rows}.{suffix}", big_files.chunks(real, rows), form
+        )
         os.sync()
         row(f"`emdi index`, {form.__name__}", *run("index", other, "--material", "masks"))
 
 
 def everyday(corpora: Path, work: Path, real: pd.DataFrame, rows: int) -> None:
-    day = big_files.written(work / f"day_{rows}.csv", big_files.chunks(real, rows // big_files.DAYS, 1, big_files.DAYS))
+    day = big_files.written(
+        work / f"day_{rows}.csv", big_files.chunks(real, rows // big_files.DAYS, 1, big_files.DAYS)
+    )
     shutil.rmtree(work / "one_day", ignore_errors=True)
     small, study, brief = corpora / "weibo-2020", work / "study", work / "brief.html"
     commands = {
@@ -118,7 +140,9 @@ def tenfold(work: Path, real: pd.DataFrame, rows: int) -> None:
         file = big_files.written(work / f"short_{count}.csv", big_files.chunks(short, count))
         os.sync()
         reading_floor(file)
-        print("| {:,} | {:.1f} | {:.2f} |".format(count, *run("index", file, "--material", "masks")), flush=True)
+        print(
+            "| {:,} | {:.1f} | {:.2f} |".format(count, *run("index", file, "--material", "masks")), flush=True
+        )
 
 
 def main() -> None:

@@ -44,11 +44,11 @@ class Situation:
         """The recent mean load. Unlike the index, it is on one scale for all materials."""
         return self.recent.recent or 0.0
 
-    @property
+    @cached_property
     def recent_posts(self) -> int:
         return self._recently(self.index.posts)
 
-    @property
+    @cached_property
     def recent_need_posts(self) -> int:
         return self._recently(self.index.tally.need_posts)
 
@@ -88,7 +88,7 @@ class Situation:
         except UserError as error:
             return error.message
 
-    @property
+    @cached_property
     def outlook(self) -> Outlook | None:
         if self.too_few_posts or not self.level or isinstance(self.forecast, Message):
             return None

@@ -9,7 +9,7 @@ from emdi_app.findings import data, evidence
 from emdi_app.markup import piece
 from emdi_app.spreadsheets import csv_file
 from emdi_app.translations import say, t
-from emdi_core.evidence.posts import posts_of, readable, sample_of
+from emdi_core.evidence.posts import readable
 from emdi_core.messages import Message
 
 
@@ -46,7 +46,7 @@ def words_and_posts(visit: Visit) -> None:
     )
     st.subheader(t("A sample of posts"), anchor=False)
     if visit.study.manifest.has_posts:
-        sample = sample_of(posts_of(visit.study, visit.index), 6).sort_values("time")
+        sample = results.sample(visit.study, visit.settings)
         show.posts(readable(visit.study, sample, visit.settings.weights))
         show.notes(evidence.terms_key())
     visit.offer_drill("sample")

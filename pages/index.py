@@ -1,12 +1,13 @@
+from dataclasses import replace
+
 import streamlit as st
 
 from emdi_app.charts import demand
 from emdi_app.command_line import command_for
-from emdi_app.dashboard import controls, show
+from emdi_app.dashboard import controls, results, show
 from emdi_app.dashboard.visit import Visit, show_page
 from emdi_app.findings import data, situation
 from emdi_app.translations import t
-from emdi_core.index.formulas import PAPER_WEIGHTS
 from emdi_core.messages import Message
 from emdi_core.situation import Situation
 
@@ -28,7 +29,9 @@ def body(visit: Visit) -> None:
     index = visit.index
     show.answer(situation.level(Situation(index)))
     controls.weights()
-    visit.chart(demand.against_paper(index, index.reweighted(PAPER_WEIGHTS)))
+    visit.chart(
+        demand.against_paper(index, results.index(visit.study, replace(visit.settings, need_only=True)))
+    )
     show.notes(
         t(
             "Counts enter through their logarithms and tend to rise together, so on real posts the weights "
@@ -37,11 +40,11 @@ def body(visit: Visit) -> None:
         data.measure(index),
         data.missing_counts(visit.study) if visit.study.manifest.missing_counts else "",
     )
-    controls.need_only()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        controls.need_only()
+        show.notes(data.stated_need(index))
     with st.expander(t("Keywords, dates, period, measure and scale")):
         more_settings(visit)
-    if not visit.settings.need_only:
-        visit.chart(demand.stated_need(index))
     with st.expander(t("The same numbers from the command line")):
         st.code(command_for("index", visit.inputs, index), "shell", wrap_lines=True)
 

@@ -14,7 +14,13 @@ def posts_on(day, count, text="口罩买不到", hours=(0, 24), **columns):
     """`count` distinct posts, spread evenly over the hours, with P = 0 and so S = 0.5 each."""
     seconds = np.linspace(hours[0] * 3600, hours[1] * 3600, count, endpoint=False).astype(int)
     times = pd.Timestamp(day) + pd.to_timedelta(seconds, "s")
-    table = {"time": times, "text": [f"{text} {n}" for n in range(count)], "likes": 0, "shares": 0, "comments": 0}
+    table = {
+        "time": times,
+        "text": [f"{text} {n}" for n in range(count)],
+        "likes": 0,
+        "shares": 0,
+        "comments": 0,
+    }
     return pd.DataFrame({**table, "p_positive": 0.0, **columns})
 
 

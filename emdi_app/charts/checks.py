@@ -76,7 +76,9 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
         (current, t("Your weights"), "circle-open"),
     ):
         marker = {"symbol": symbol, "size": 16, "color": style.ALERT, "line": {"width": 3}}
-        traces.append({**_in_triangle(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"})
+        traces.append(
+            {**_in_triangle(pd.DataFrame([weights])), "name": name, "marker": marker, "hoverinfo": "skip"}
+        )
     corners = ((0.5, 0.94, t("α, likes")), (0.06, -0.08, t("β, shares")), (0.94, -0.08, t("γ, comments")))
     hidden = {"visible": False, "constrain": "domain", "fixedrange": True}
     figure = style.figure(
@@ -84,7 +86,9 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
         "",
         xaxis={**hidden, "range": [-0.1, 1.1]},
         yaxis={**hidden, "range": [-0.14, 1], "scaleanchor": "x"},
-        annotations=[{"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 14}} for x, y, text in corners],
+        annotations=[
+            {"x": x, "y": y, "text": text, "showarrow": False, "font": {"size": 14}} for x, y, text in corners
+        ],
         hovermode="closest",
         height=460,
     )

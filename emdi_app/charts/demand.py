@@ -11,24 +11,20 @@ from emdi_app.translations import say, t
 from emdi_core.forecast import MODELS
 from emdi_core.index.calendar import OBSERVED, PROVISIONAL
 from emdi_core.index.demand import DemandIndex
-from emdi_core.index.formulas import to_index
+from emdi_core.index.formulas import PAPER_WEIGHTS, to_index
 from emdi_core.situation import Situation
 from emdi_core.validation import Envelope
 
 _SCENARIO_DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
-def index_traces(index: DemandIndex) -> list[Trace]:
+def index_traces(index: DemandIndex, clickable: bool = False) -> list[Trace]:
     values, status = index.table["demand_index"], index.table["status"]
+    dots = (
+        {"mode": "lines+markers", "marker": {"size": 5}} if clickable else {}
+    )  # a bare line takes no clicks
     return [
-        # Only a marker can be clicked.
-        style.line(
-            values.where(status == OBSERVED),
-            t("Demand index"),
-            style.INDEX,
-            mode="lines+markers",
-            marker={"size": 5},
-        ),
+        style.line(values.where(status == OBSERVED), t("Demand index"), style.INDEX) | dots,
         *style.points(values[status == PROVISIONAL], t("Provisional"), style.INDEX, "circle-open", 9),
     ]
 
@@ -61,7 +57,7 @@ def overview(situation: Situation, later: pd.Series | None = None) -> Chart:
     """`later` is the load that followed, in a replay."""
     index, forecast = situation.index, situation.forecast
     traces, data = (
-        [*index_traces(index), *_surge_traces(situation)],
+        [*index_traces(index, True), *_surge_traces(situation)],
         index.table.assign(surge=situation.surges["alert"]),
     )
     if isinstance(forecast, pd.DataFrame) and index.load.any():
@@ -76,7 +72,7 @@ def clickable(situation: Situation, chosen: pd.Timestamp) -> Chart:
     index = situation.index
     values = index.table["demand_index"]
     traces = [
-        *index_traces(index),
+        *index_traces(index, True),
         *_surge_traces(situation),
         *style.points(values[[chosen]], t("Chosen"), style.ALERT, "circle-open", 20),
     ]
@@ -84,7 +80,9 @@ def clickable(situation: Situation, chosen: pd.Timestamp) -> Chart:
     return Chart("evidence", _peak_title(situation), figure, index.table)
 
 
-def against_paper(index: DemandIndex, paper: DemandIndex) -> Chart:
+def against_paper(index: DemandIndex, need: DemandIndex) -> Chart:
+    """`need` counts only the posts that state a need, and is drawn on the index's scale."""
+    paper, stated = index.reweighted(PAPER_WEIGHTS), to_index(need.load, index.scale)
     difference = (index.table["demand_index"] - paper.table["demand_index"]).abs()
     if index.settings.weights == paper.settings.weights or not difference.notna().any():
         title = t("{material}, at the paper's weights", material=index.material)
@@ -95,8 +93,14 @@ def against_paper(index: DemandIndex, paper: DemandIndex) -> Chart:
             day=difference.idxmax(),
         )
     faint = style.line(paper.demand, t("Paper's weights"), style.QUIET, width=6, opacity=0.4)
-    figure = style.index_figure([faint, *index_traces(index)], index.settings.scale, height=350)
-    return Chart("index", title, figure, index.table.assign(paper_weights=paper.table["demand_index"]))
+    beside = [] if index.settings.need_only else [style.line(stated, t("Stated need"), style.NEED, width=2)]
+    figure = style.index_figure([faint, *beside, *index_traces(index)], index.settings.scale, height=350)
+    return Chart(
+        "index",
+        title,
+        figure,
+        index.table.assign(paper_weights=paper.table["demand_index"], stated_need=stated),
+    )
 
 
 def forecast(index: DemandIndex, found: pd.DataFrame, model: str) -> Chart:
@@ -138,17 +142,3 @@ def posts(index: DemandIndex) -> Chart:
         count=table["collected"].max(),
     )
     return Chart("posts", title, style.figure(traces, t("Posts"), barmode="overlay", height=320), table)
-
-
-def stated_need(index: DemandIndex) -> Chart:
-    table = pd.DataFrame({"posts": index.table["posts"], "need_posts": index.tally.need_posts})
-    traces = [
-        style.bars(table["posts"], t("About the material"), style.INDEX),
-        style.bars(table["need_posts"], t("Stated need"), style.NEED),
-    ]
-    title = t(
-        "{need:,} of {posts:,} posts state a shortage or a request",
-        need=table["need_posts"].sum(),
-        posts=table["posts"].sum(),
-    )
-    return Chart("stated_need", title, style.figure(traces, t("Posts"), barmode="overlay", height=280), table)

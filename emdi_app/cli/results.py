@@ -9,7 +9,15 @@ from emdi_app.cli.inputs import index_of
 from emdi_app.findings import forecasts, situation
 from emdi_app.spreadsheets import csv_text
 from emdi_app.translations import say, t
-from emdi_core.forecast import COMPARED, PAPER_ORIGINS, Comparison, backtest, choose_holt_winters, compare, forecast_notes
+from emdi_core.forecast import (
+    COMPARED,
+    PAPER_ORIGINS,
+    Comparison,
+    backtest,
+    choose_holt_winters,
+    compare,
+    forecast_notes,
+)
 from emdi_core.index.demand import DemandIndex
 from emdi_core.messages import Message, UserError
 from emdi_core.situation import Situation, build_board
@@ -88,7 +96,10 @@ def _algorithm_2(found: DemandIndex, trend: Trend) -> tuple[list[Any], dict[str,
     figures = {
         name: getattr(choice, name) for name in ("variant", "additive_rmse", "multiplicative_rmse", "reason")
     }
-    return [say(choice.reason), *map(say, forecast_notes(table)), tables.forecast(table, found)], {"forecast": table, **figures}
+    return [say(choice.reason), *map(say, forecast_notes(table)), tables.forecast(table, found)], {
+        "forecast": table,
+        **figures,
+    }
 
 
 def _comparison(found: DemandIndex, paper_dates: bool) -> Comparison | Message:

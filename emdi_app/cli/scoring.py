@@ -12,10 +12,10 @@ from emdi_app.spreadsheets import csv_text
 from emdi_app.translations import say, t
 from emdi_core.files import find_files
 from emdi_core.index.demand import material_named
+from emdi_core.parallel import in_parallel
 from emdi_core.posts import PostReader
 from emdi_core.scores.scorer import Scorer
 from emdi_core.scores.sentiment import Sentiment
-from emdi_core.sums.intake import in_parallel
 from emdi_core.sums.manifest import is_study
 from emdi_core.sums.study import Study
 from emdi_core.sums.sums import ANY

@@ -2,11 +2,15 @@
 
 import os
 import socket
+import threading
 from argparse import Namespace
+from importlib import import_module
 
 from emdi_app.bundle import ROOT, STUDY_VARIABLE
 from emdi_core.messages import UserError
 from emdi_core.sums.study import Study
+
+_FIRST_PAGE_NEEDS = ("scipy.special", "emdi_app.charts.demand", "emdi_app.markup")
 
 
 def app(args: Namespace) -> None:
@@ -25,5 +29,7 @@ def app(args: Namespace) -> None:
         ) from error
     from streamlit.web.cli import main
 
+    # While the browser loads its scripts, the server has time to load the first page's.
+    threading.Thread(target=lambda: [import_module(name) for name in _FIRST_PAGE_NEEDS], daemon=True).start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
     main(["run", str(ROOT / "app.py"), "--server.address", args.host, "--server.port", str(args.port)])

@@ -32,11 +32,14 @@ def draw(board: Sequence[Situation], current: str) -> None:
         t("Load is how much, and how strongly, people post about a material. Click a name to open it.")
     )
     if folded:
-        with (
-            st.expander(t("More materials ({count})", count=len(folded)), type="compact"),
-            st.container(gap="xxsmall"),
-        ):
-            for situation in folded:
+        more = st.expander(
+            t("More materials ({count})", count=len(folded)),
+            type="compact",
+            key="more_materials",
+            on_change="rerun",
+        )
+        with more, st.container(gap="xxsmall"):
+            for situation in folded if more.open else ():
                 _row(situation, board[0].level, current)
 
 

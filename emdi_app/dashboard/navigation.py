@@ -25,7 +25,11 @@ PAGES = {
 def page(name: str) -> StreamlitPage:
     title, icon = PAGES[name]
     return st.Page(
-        ROOT / "pages" / f"{name}.py", title=say(title), icon=f":material/{icon}:", url_path="home" if name == "overview" else name, default=name == "overview"
+        ROOT / "pages" / f"{name}.py",
+        title=say(title),
+        icon=f":material/{icon}:",
+        url_path="home" if name == "overview" else name,
+        default=name == "overview",
     )
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import replace
-from functools import cache
 from importlib import import_module
 
 import pandas as pd
@@ -10,14 +9,16 @@ import streamlit as st
 
 from emdi_app.charts.sketches import PlacedWord, word_cloud
 from emdi_core import forecast, validation
+from emdi_core.evidence.posts import posts_of
 from emdi_core.evidence.words import Words, words_of
 from emdi_core.index.demand import DemandIndex, Tally, build_index
 from emdi_core.index.formulas import PAPER_WEIGHTS
-from emdi_core.segmenter import segmenter
 from emdi_core.settings import Settings
 from emdi_core.situation import Situation, build_board
 from emdi_core.sums.study import Study
 
+_SAMPLE_POSTS = 6
+_WARM_UP_SECONDS = 1.5  # until then the browser needs the processor
 _cached = st.cache_resource(
     show_spinner=False,
     max_entries=64,
@@ -96,13 +97,24 @@ def _cloud(study: Study, settings: Settings) -> list[PlacedWord]:
     return word_cloud(words(study, settings).posts)
 
 
-@cache
-def warm_up() -> None:
-    """Once the first page is drawn, loads the slow libraries that other pages will need."""
+def sample(study: Study, settings: Settings) -> pd.DataFrame:
+    return _sample(study, _unweighted(settings))
 
-    def load() -> None:
+
+@_cached
+def _sample(study: Study, settings: Settings) -> pd.DataFrame:
+    return posts_of(study, index(study, settings), sample=_SAMPLE_POSTS).sort_values("time")
+
+
+@st.cache_resource(show_spinner=False)
+def warm_up(_study: Study, _settings: Settings) -> None:
+    """Once, soon after the first page is drawn: prepares what the other pages are slow to start without."""
+
+    def prepare() -> None:
         for module in ("statsmodels.tsa.holtwinters", "pymannkendall"):
             import_module(module)
-        segmenter()
+        words(_study, _settings)
 
-    threading.Thread(target=load, daemon=True).start()
+    timer = threading.Timer(_WARM_UP_SECONDS, prepare)
+    timer.daemon = True
+    timer.start()

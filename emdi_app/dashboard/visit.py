@@ -82,6 +82,7 @@ def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> No
     try:
         sidebar.draw(visit)
         body(visit)
+        results.warm_up(visit.study, visit.settings)
     except UserError as error:
         show.problem(error.message)
         _ways_out(name, visit)
@@ -90,7 +91,6 @@ def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> No
         st.html(f"<style>{render('dashboard.css')}</style>{cookie_script()}", unsafe_allow_javascript=True)
         if visit.source == "study":
             sources.watch_study()
-    results.warm_up()
 
 
 def _notices(place: Any, visit: Visit) -> None:

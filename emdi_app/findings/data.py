@@ -25,6 +25,11 @@ def counts(index: DemandIndex) -> str:
     )
 
 
+def stated_need(index: DemandIndex) -> str:
+    need, posts = index.tally.need_posts.sum(), index.table["posts"].sum()
+    return t("{need:,} of {posts:,} posts state a shortage or a request", need=need, posts=posts)
+
+
 def measure(index: DemandIndex) -> str:
     if index.calendar.measure == "share":
         return t(

@@ -18,15 +18,11 @@ class PeriodPosts:
     copied_text: str
 
 
-def posts_of(study: Study, index: DemandIndex, period: pd.Timestamp | None = None) -> pd.DataFrame:
+def posts_of(
+    study: Study, index: DemandIndex, period: pd.Timestamp | None = None, sample: int | None = None
+) -> pd.DataFrame:
     """The scores of the posts that the index counts, in one period or in all."""
-    posts = study.posts(index.material.name, *index.calendar.span(period))
-    return posts[posts["need"]] if index.settings.need_only else posts
-
-
-def sample_of(posts: pd.DataFrame, size: int) -> pd.DataFrame:
-    """Keys are fingerprints, so the smallest are a fair sample that is the same on every run."""
-    return posts.nsmallest(size, "key")
+    return study.posts(index.material.name, *index.calendar.span(period), index.settings.need_only, sample)
 
 
 def with_terms(posts: pd.DataFrame, weights: Weights) -> pd.DataFrame:

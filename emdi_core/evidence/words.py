@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from emdi_core.evidence.posts import posts_of, sample_of
+from emdi_core.evidence.posts import posts_of
 from emdi_core.index.demand import DemandIndex
 from emdi_core.masking import mask
 from emdi_core.segmenter import segmenter
 from emdi_core.sums.study import Study
 
-OVERALL_SAMPLE, PERIOD_SAMPLE = 600, 120
+OVERALL_SAMPLE, PERIOD_SAMPLE = 600, 100
 _LONGEST_TEXT = 1000
 _LINK = re.compile(r"https?://[!-~]+")
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[A-Za-z]{3,20}|[A-Za-z]{1,2}\d\d")
@@ -59,7 +59,7 @@ def words_of(study: Study, index: DemandIndex, period: pd.Timestamp | None = Non
     """The words of the index's posts, in one period or in all."""
     if not study.manifest.has_posts:
         return _stored_words(study, index, period)
-    sample = sample_of(posts_of(study, index, period), OVERALL_SAMPLE if period is None else PERIOD_SAMPLE)
+    sample = posts_of(study, index, period, OVERALL_SAMPLE if period is None else PERIOD_SAMPLE)
     return Words.count(map(words_in, study.texts(sample)))
 
 

@@ -1,23 +1,17 @@
 """Scores posts and writes them as parts, on every core, while the reader goes on."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+from emdi_core.parallel import in_parallel
 from emdi_core.scores.scorer import Scorer
 from emdi_core.sums.identity import identify
 from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.sums import Sums
 
 _PART_BYTES, _PART_ROWS = 32 << 20, 1 << 17
-_WORKERS = min(os.cpu_count() or 1, 6)  # each holds a part in memory
 _SUMS_HELD = 8
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 def write_parts(
@@ -44,18 +38,6 @@ def collect(results: Iterable[tuple[Part, Sums]]) -> tuple[list[Part], Sums]:
         if len(sums) > _SUMS_HELD:
             sums = [Sums.total(sums)]
     return parts, Sums.total(sums)
-
-
-def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """Like map, in order, taking only as many items ahead as the workers can use."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        running: deque[Future[_Result]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > _WORKERS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 def _grouped(tables: Iterable[pa.Table]) -> Iterator[list[pa.Table]]:

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 
 TEXT_COLUMNS = ["id", "text"]
 # Small groups, in time order, let a day's posts be read without the rest.
-_TEXT_GROUP, _SCORE_GROUP = 256, 8192
+_TEXT_GROUP, _SCORE_GROUP = 256, 4096
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,10 @@ class Store:
         self, part: Part, start: pd.Timestamp, stop: pd.Timestamp, columns: Sequence[str]
     ) -> pa.Table:
         """The part's posts from `start` until just before `stop`."""
-        with pq.ParquetFile(self.folder / part.scores) as file:
-            place = file.schema_arrow.get_field_index("time")
-            spans = (file.metadata.row_group(g).column(place).statistics for g in range(file.num_row_groups))
-            groups = [group for group, span in enumerate(spans) if span.min < stop and span.max >= start]
-            table = _in_seconds(file.read_row_groups(groups, columns, use_threads=False))
+        footer, firsts, lasts = _footer(self.folder / part.scores)
+        groups = np.flatnonzero((firsts < stop.to_datetime64()) & (lasts >= start.to_datetime64()))
+        with pq.ParquetFile(self.folder / part.scores, metadata=footer) as file:
+            table = file.read_row_groups(groups.tolist(), columns, use_threads=False)
         times = table["time"].to_numpy()
         return table.filter((times >= start.to_datetime64()) & (times < stop.to_datetime64()))
 
@@ -111,6 +111,16 @@ class Store:
         )
         first, last = (str(time) for time in pc.min_max(scores["time"]).as_py().values())
         return Part(name, texts, text_rows, len(scores), pc.sum(scores["has_id"]).as_py(), first, last)
+
+
+@lru_cache(maxsize=512)
+def _footer(scores: Path) -> tuple[pq.FileMetaData, np.ndarray, np.ndarray]:
+    """With each group's first and last time. A file never changes, so this is read once."""
+    footer = pq.read_metadata(scores)
+    place = footer.schema.names.index("time")
+    spans = [footer.row_group(group).column(place).statistics for group in range(footer.num_row_groups)]
+    firsts, lasts = np.array([(span.min, span.max) for span in spans], "M8[s]").T
+    return footer, firsts, lasts
 
 
 def _numbered(scores: pa.Table) -> pa.Table:

@@ -7,11 +7,13 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from emdi_core.materials import Material, custom_material
 from emdi_core.messages import UserError
+from emdi_core.parallel import in_parallel
 from emdi_core.sums.account import ImportReport, Rows, set_aside_table
 from emdi_core.sums.manifest import DATA, Manifest, damaged
 from emdi_core.sums.parts import Part, Store
@@ -102,20 +104,37 @@ class Study:
         """The material's sums, by hour and stated need."""
         return self._mentions.get(material, self._mentions[ANY].iloc[:0])
 
-    def posts(self, material: str, start: pd.Timestamp, stop: pd.Timestamp) -> pd.DataFrame:
-        """The scores of the material's posts, from `start` until just before `stop`."""
+    def posts(
+        self,
+        material: str,
+        start: pd.Timestamp,
+        stop: pd.Timestamp,
+        need_only: bool = False,
+        sample: int | None = None,
+    ) -> pd.DataFrame:
+        """The scores of the material's posts, from `start` until just before `stop`.
+
+        A `sample` is the posts with the smallest keys. Keys are fingerprints, so it is fair and fixed.
+        """
         self._require_posts()
-        names = [each.name for each in self.materials]
+        parts, names = self.manifest.parts, [each.name for each in self.materials]
         mask = 0xFFFFFFFF if material == ANY else 1 << names.index(material)
-        found: list[pa.Table] = []
-        for number, part in enumerate(self.manifest.parts):
-            if not found or (pd.Timestamp(part.first) < stop and pd.Timestamp(part.last) >= start):
-                table = self.store.between(part, start, stop, _POST_COLUMNS)
-                table = table if material == ANY else table.filter(table["mentions"].to_numpy() & mask != 0)
-                found.append(
-                    table.append_column("part", pa.repeat(pa.scalar(number, pa.int32()), len(table)))
-                )
-        posts = pa.concat_tables(found).to_pandas()
+
+        def of_part(number: int) -> pa.Table:
+            table = self.store.between(parts[number], start, stop, _POST_COLUMNS)
+            if need_only or material != ANY:
+                table = table.filter(table["need" if need_only else "mentions"].to_numpy() & mask != 0)
+            if sample and len(table) > sample:
+                table = table.take(np.argpartition(table["key"].to_numpy(), sample)[:sample])
+            return table.append_column("part", pa.array(np.full(len(table), number, np.int32)))
+
+        within = [
+            n
+            for n, part in enumerate(parts)
+            if pd.Timestamp(part.first) < stop and pd.Timestamp(part.last) >= start
+        ]
+        posts = pa.concat_tables(in_parallel(of_part, within or [0])).to_pandas()
+        posts = posts.nsmallest(sample, "key") if sample else posts
         return posts.assign(need=posts["need"] & mask != 0).drop(columns="mentions")
 
     def texts(self, posts: pd.DataFrame) -> pd.Series:
@@ -151,7 +170,7 @@ class Study:
         self._require_posts()
         # Imported here because compiled loops take a second to load, and most views need only the sums.
         from emdi_core.scores.scorer import Scorer
-        from emdi_core.sums.intake import collect, in_parallel
+        from emdi_core.sums.intake import collect
 
         scratch, scorer = scratch_folder(), Scorer(materials)
         store = Store(Path(scratch.name) / DATA)

@@ -20,16 +20,21 @@ CASES = {
     "only gaps": (daily_posts([3] * 10), {"measure": "share"}),
     "hours": (daily_posts([60, 90]), {"period": "hour", "horizon": "1", "reference": "new_cases"}),
     "weeks": (daily_posts(range(1, 80)), {"period": "week", "horizon": "26", "scale": "paper"}),
-    "replay of the first day": (daily_posts([9] * 9), {"today": "2020-02-03", "alpha": "1", "need_only": "True"}),
+    "replay of the first day": (
+        daily_posts([9] * 9),
+        {"today": "2020-02-03", "alpha": "1", "need_only": "True"},
+    ),
 }
 
 
 def shown(app):
-    return " ".join(str(each.value) for kind in ("markdown", "caption", "error", "info") for each in app.get(kind))
+    return " ".join(
+        str(each.value) for kind in ("markdown", "caption", "error", "info") for each in app.get(kind)
+    )
 
 
 def opened(monkeypatch, **url):
-    monkeypatch.setattr(results, "warm_up", lambda: None)
+    monkeypatch.setattr(results, "warm_up", lambda study, settings: None)
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(url)
     return app.run()
@@ -58,13 +63,17 @@ def test_a_link_cannot_name_a_path(monkeypatch, tmp_path):
 
 
 def test_a_download_opens_in_chinese_excel_and_runs_no_formula():
-    table = daily_posts([1], text="=SUM(A1) 口罩")[["text"]].rename(columns={"text": "@name"}).assign(number=-1)
+    table = (
+        daily_posts([1], text="=SUM(A1) 口罩")[["text"]].rename(columns={"text": "@name"}).assign(number=-1)
+    )
     assert csv_file(table) == "\ufeff'@name,number\n'=SUM(A1) 口罩 0,-1\n".encode()
 
 
 def test_the_server_is_private_by_default():
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
-    assert config["server"]["address"] == "127.0.0.1" and config["server"]["maxUploadSize"] == limits.UPLOAD_MB
+    assert (
+        config["server"]["address"] == "127.0.0.1" and config["server"]["maxUploadSize"] == limits.UPLOAD_MB
+    )
     assert not config["browser"]["gatherUsageStats"] and config["client"]["showErrorDetails"] == "none"
 
 

@@ -34,5 +34,7 @@ def visit(browser, address):
     yield opened
     for visitor in visitors:
         assert visitor.page.get_by_test_id("stException").count() == 0
-        assert [url for url in visitor.requests if not url.startswith((visitor.address, "data:", "blob:"))] == []
+        assert [
+            url for url in visitor.requests if not url.startswith((visitor.address, "data:", "blob:"))
+        ] == []
         visitor.context.close()

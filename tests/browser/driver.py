@@ -21,7 +21,8 @@ new MutationObserver(changes => changes.forEach(change => {
 IDLE = """runs => window.runs > runs
   && document.querySelector('[data-test-script-state="notRunning"] h2')
   && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-  && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every(chart => chart.querySelector('.main-svg'))"""
+  && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
+    .every(chart => chart.querySelector('.main-svg'))"""
 
 
 @contextmanager
@@ -32,7 +33,9 @@ def server(*words, script=None):
     command = [Path(sys.executable).with_name("emdi"), "app", *words, "--port", str(port)]
     if script:
         command = [sys.executable, "-m", "streamlit", "run", script, "--server.port", str(port)]
-    process = subprocess.Popen(command, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}, stdout=subprocess.DEVNULL
+    )
     try:
         for _ in range(1200):
             with socket.socket() as probe:
@@ -50,7 +53,9 @@ class Visitor:
 
     def __init__(self, browser, address, width=1280, **context):
         self.address, self.requests = address, []
-        self.context = browser.new_context(viewport={"width": width, "height": 720}, **{"locale": "en-GB", **context})
+        self.context = browser.new_context(
+            viewport={"width": width, "height": 720}, **{"locale": "en-GB", **context}
+        )
         self.context.add_init_script(COUNT_RUNS)
         self.context.set_default_timeout(30_000)
         self.context.on("request", lambda request: self.requests.append(request.url))
@@ -133,4 +138,9 @@ class Visitor:
 
     def curve(self, trace=-1):
         """The path that the first chart has drawn for one of its lines."""
-        return self.page.locator(".js-plotly-plot").first.locator(".scatterlayer .js-line").nth(trace).get_attribute("d")
+        return (
+            self.page.locator(".js-plotly-plot")
+            .first.locator(".scatterlayer .js-line")
+            .nth(trace)
+            .get_attribute("d")
+        )

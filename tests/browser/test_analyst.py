@@ -44,7 +44,9 @@ def test_significance_gates_the_papers_forecast_and_h_moves_both(visit):
 
 def test_an_upload_gives_pythons_numbers_survives_pages_and_reloads_and_stays_private(visit):
     owner = visit("data?beta=0.8")
-    owner.upload([INPUTS / "bad_rows.csv", INPUTS / "workbook.xlsx"], until="28 rows read = 12 kept + 12 duplicates")
+    owner.upload(
+        [INPUTS / "bad_rows.csv", INPUTS / "workbook.xlsx"], until="28 rows read = 12 kept + 12 duplicates"
+    )
     assert b"1970" in owner.download("Rows set aside")
     owner.go("Index")
     owner.open(owner.page.url)
@@ -63,7 +65,9 @@ def test_an_upload_gives_pythons_numbers_survives_pages_and_reloads_and_stays_pr
 def test_a_file_that_needs_help_is_asked_about_and_what_was_loaded_stays(visit, tmp_path):
     visitor = visit("data")
     odd = daily_posts([2], start="2020-02-04").rename(columns={"text": "**说了啥**"})
-    visitor.upload([INPUTS / "no_year.csv", written(odd, tmp_path / "odd.csv")], until="The year of these dates")
+    visitor.upload(
+        [INPUTS / "no_year.csv", written(odd, tmp_path / "odd.csv")], until="The year of these dates"
+    )
     visitor.page.get_by_label("The year of these dates").fill("2020")
     visitor.click("Read again")
     expect(visitor.main).to_contain_text("12 posts were collected")
@@ -82,11 +86,15 @@ def test_a_file_that_needs_help_is_asked_about_and_what_was_loaded_stays(visit, 
 
 
 def test_users_text_stays_text(visit, tmp_path):
-    hostile = "<img src=x onerror=alert(1)> **b** [a](http://a.example) www.a.example :smile: :red[r] $x$ a -> b"
+    hostile = (
+        "<img src=x onerror=alert(1)> **b** [a](http://a.example) www.a.example :smile: :red[r] $x$ a -> b"
+    )
     posts = daily_posts([3]).assign(text=f"{hostile} 口罩")
     visitor = visit("data")
     (tmp_path / "*b* <i>_c_.csv").write_text("nothing,here\n1,2\n")
-    visitor.upload([written(posts, tmp_path / "a.csv"), tmp_path / "*b* <i>_c_.csv"], until="3 posts were collected")
+    visitor.upload(
+        [written(posts, tmp_path / "a.csv"), tmp_path / "*b* <i>_c_.csv"], until="3 posts were collected"
+    )
     assert "*b* <i>_c_.csv has no" in visitor.text
     visitor.go("Evidence")
     assert visitor.text.count(hostile[:40]) == 2

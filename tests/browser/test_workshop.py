@@ -46,7 +46,9 @@ def test_the_drill(visit):
     visitor.click("Replay a past day")
     assert "today is 14 Feb 2020" in visitor.text and "Surge: Medicine" not in visitor.text
     visitor.slide("Today", "ArrowRight")
-    assert "7 days to 15 Feb 2020" in visitor.text and "What happened" not in visitor.text.replace("Reveal what", "")
+    assert "7 days to 15 Feb 2020" in visitor.text and "What happened" not in visitor.text.replace(
+        "Reveal what", ""
+    )
     visitor.click("Reveal what happened next")
     assert "What happened: on 1 Mar 2020" in visitor.text
 

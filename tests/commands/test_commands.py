@@ -62,20 +62,30 @@ def test_rows_set_aside_are_listed(emdi):
 
 def test_one_bad_file_is_named_and_the_others_still_count(emdi):
     result = emdi("index", CLEAN, INPUTS / "no_header.csv", status=2)
-    assert result.out == emdi("index", CLEAN, INPUTS / "header_only.csv").out and "no_header.csv" in result.err
+    assert (
+        result.out == emdi("index", CLEAN, INPUTS / "header_only.csv").out and "no_header.csv" in result.err
+    )
 
 
 def test_score_needs_only_text_and_keeps_every_row(emdi, tmp_path):
     table = pd.DataFrame({"id": ["@SUM(1)", "b", "b"], "text": ["急需口罩，太难了", "", "口罩不缺了，谢谢"]})
-    scores = pd.read_csv(io.StringIO(emdi("score", written(table, tmp_path / "t.csv"), "--material", "masks").out))
+    scores = pd.read_csv(
+        io.StringIO(emdi("score", written(table, tmp_path / "t.csv"), "--material", "masks").out)
+    )
     assert scores["need"].tolist() == [1, 0, 0] and scores["id"][0] == "'@SUM(1)"
     assert scores["p_positive"][0] < scores["p_positive"][1] == 0.5 < scores["p_positive"][2]
 
 
 def test_a_trained_model_can_be_used(emdi, tmp_path):
-    labelled = pd.DataFrame([(f"{word}{n}", label) for word, label in (("太黑心了", 1), ("开心", 0)) for n in range(30)], columns=["text", "label"])
+    labelled = pd.DataFrame(
+        [(f"{word}{n}", label) for word, label in (("太黑心了", 1), ("开心", 0)) for n in range(30)],
+        columns=["text", "label"],
+    )
     emdi("train", written(labelled, tmp_path / "l.csv"), "--output", tmp_path / "own.npz")
-    own, usual = (pd.read_csv(io.StringIO(emdi("score", CLEAN, *words).out)) for words in (["--sentiment", tmp_path / "own.npz"], []))
+    own, usual = (
+        pd.read_csv(io.StringIO(emdi("score", CLEAN, *words).out))
+        for words in (["--sentiment", tmp_path / "own.npz"], [])
+    )
     assert own["p_positive"][5] > 0.5 > usual["p_positive"][5]
 
 
@@ -93,7 +103,9 @@ def test_without_a_trend_only_the_papers_forecast_stops(emdi, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["forecast", "board", "weights"])
-@pytest.mark.parametrize("options", [[], ["--json"], ["--material", "boats"], ["--period", "week"], ["--measure", "share"]])
+@pytest.mark.parametrize(
+    "options", [[], ["--json"], ["--material", "boats"], ["--period", "week"], ["--measure", "share"]]
+)
 def test_three_days_get_an_answer_or_a_reason(emdi, command, options):
     out = emdi(command, CLEAN, *options).out
     assert out.strip() and not re.search(r"\bnan\b", out.lower())
@@ -109,11 +121,18 @@ def drill(tmp_path_factory):
 
 def test_the_drill_agrees_at_its_planted_lag_and_is_marked(emdi, drill):
     result = json.loads(emdi("validate", *drill, "--json").out)
-    assert (result["verdict"], result["index"]["lag"], result["simulated"]) == ("agrees", simulate().lag, True)
+    assert (result["verdict"], result["index"]["lag"], result["simulated"]) == (
+        "agrees",
+        simulate().lag,
+        True,
+    )
 
 
 def test_stock_lowers_the_order(emdi, drill):
-    empty, stocked = (json.loads(emdi("order", *drill, "--records", "need", "--on-hand", n, "--json").out)["plan"] for n in (0, 1000))
+    empty, stocked = (
+        json.loads(emdi("order", *drill, "--records", "need", "--on-hand", n, "--json").out)["plan"]
+        for n in (0, 1000)
+    )
     assert empty["order"] - stocked["order"] == 1000
 
 
@@ -128,7 +147,9 @@ def test_the_red_cross_tally_claims_no_agreement(emdi):
 
 def test_the_briefs_own_command_reproduces_it(emdi, drill, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    emdi("report", *drill, "--records", "need", "--horizon", "7", "--language", "zh", "--output", "first.html")
+    emdi(
+        "report", *drill, "--records", "need", "--horizon", "7", "--language", "zh", "--output", "first.html"
+    )
     brief = (tmp_path / "first.html").read_text("utf-8")
     emdi(*shlex.split(re.search("<code>(emdi report.*)</code>", brief)[1].replace("&#39;", "'"))[1:])
     assert (tmp_path / "brief.html").read_text("utf-8") == brief and "模拟演练" in brief
@@ -138,7 +159,16 @@ def test_users_text_is_inert_in_the_brief_and_the_workbook(emdi, tmp_path):
     listed = tmp_path / "list.toml"
     listed.write_text('[odd]\nlabel_en = "=1+1<img src=x>"\nkeywords = ["口罩"]', "utf-8")
     for name in ("b.html", "b.xlsx"):
-        emdi("report", TEMPLATES / "made_up_posts.csv", "--materials", listed, "--horizon", "30", "--output", tmp_path / name)
+        emdi(
+            "report",
+            TEMPLATES / "made_up_posts.csv",
+            "--materials",
+            listed,
+            "--horizon",
+            "30",
+            "--output",
+            tmp_path / name,
+        )
     brief = (tmp_path / "b.html").read_text("utf-8")
     assert "=1+1&lt;img src=x&gt;" in brief and "<img src=x>" not in brief
     with zipfile.ZipFile(tmp_path / "b.xlsx") as workbook:
@@ -171,5 +201,7 @@ def test_a_mistake_is_named_with_status_2(emdi, words, message):
 )
 def test_a_command_loads_only_what_it_needs(tmp_path, words, unused):
     code = f"import sys; from emdi_app.cli import main; main({words}); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path, check=True
+    ).stdout.split()
     assert not {unused, "sklearn", "statsmodels", "streamlit", "plotly"} & set(loaded)

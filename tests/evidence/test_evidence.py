@@ -12,7 +12,17 @@ DAY = pd.Timestamp("2020-02-07")
 
 @pytest.mark.parametrize(
     "private",
-    ["13800000001", "138 0000 0001", "+86 138-0000-0001", "１３８０００００００１", "027-80000001", "(555) 010-0199", "80000001", "42010019900101000X", "20200201123"],
+    [
+        "13800000001",
+        "138 0000 0001",
+        "+86 138-0000-0001",
+        "１３８０００００００１",
+        "027-80000001",
+        "(555) 010-0199",
+        "80000001",
+        "42010019900101000X",
+        "20200201123",
+    ],
 )
 def test_numbers_are_hidden(private):
     assert mask(f"联系{private}，谢谢") == "联系•••，谢谢"
@@ -22,7 +32,10 @@ def test_names_and_addresses_are_hidden():
     assert mask("//@某用户_1:转给 ＠some.one 和 mail.me@example.org") == "//@•••:转给 @••• 和 @•••"
 
 
-@pytest.mark.parametrize("text", ["2020-02-01 10:30 到货", "2020.2.1-2020.2.10", "N95口罩5000只", "捐了1000000只", "crawl_20200201.csv"])
+@pytest.mark.parametrize(
+    "text",
+    ["2020-02-01 10:30 到货", "2020.2.1-2020.2.10", "N95口罩5000只", "捐了1000000只", "crawl_20200201.csv"],
+)
 def test_dates_and_amounts_stay(text):
     assert mask(text) == text
 

@@ -24,7 +24,9 @@ def worked():
 
 
 def test_the_worked_example(worked):
-    default, paper = (build_index(worked, Settings(material="masks", scale=s)).table for s in ("auto", "paper"))
+    default, paper = (
+        build_index(worked, Settings(material="masks", scale=s)).table for s in ("auto", "paper")
+    )
     assert default["load"].round(6).tolist() == [7.669151, 4.566093, 2.422387]
     assert paper["demand_index"].round(6).tolist() == [0.999533, 0.989709, 0.918519]
     assert default["demand_index"].round(6).tolist() == [0.95, 0.852340, 0.717082]
@@ -132,5 +134,8 @@ def test_too_many_periods_are_refused():
 def test_the_board_ranks_by_load_and_an_alert_outranks_a_fall():
     masks = daily_posts([200] * 28 + [30] * 13 + [400])
     board = build_board(read_posts(as_upload(pd.concat([masks, daily_posts([1] * 42, text="手套")]))))
-    assert [(each.index.material.name, each.state) for each in board] == [("masks", "surge"), ("gloves", "unknown")]
+    assert [(each.index.material.name, each.state) for each in board] == [
+        ("masks", "surge"),
+        ("gloves", "unknown"),
+    ]
     assert board[1].too_few_posts and board[1].outlook is None

@@ -11,9 +11,15 @@ def test_one_weight_rescales_the_others():
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
-@given(st.lists(st.tuples(st.sampled_from(["alpha", "beta", "gamma"]), st.floats(0, 1))), st.integers(1, 168), st.booleans())
+@given(
+    st.lists(st.tuples(st.sampled_from(["alpha", "beta", "gamma"]), st.floats(0, 1))),
+    st.integers(1, 168),
+    st.booleans(),
+)
 def test_any_moves_add_up_to_one_and_survive_the_url(moves, horizon, need_only):
-    chosen = Settings(horizon=horizon, need_only=need_only, keywords=("帐篷", "a.b*"), scale=2.5, today="2020-03-01")
+    chosen = Settings(
+        horizon=horizon, need_only=need_only, keywords=("帐篷", "a.b*"), scale=2.5, today="2020-03-01"
+    )
     for name, weight in moves:
         chosen = chosen.with_weights(**{name: weight})
     assert sum(chosen.weights) == pytest.approx(1)

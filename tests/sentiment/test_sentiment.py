@@ -13,7 +13,12 @@ from emdi_core.scores.scorer import Scorer
 from emdi_core.scores.sentiment import Sentiment, load_model
 from emdi_core.scores.training import NEGATIVE, NEUTRAL, POSITIVE, features_of, quality_of, train
 
-GLAD = ["太感谢了，你们都是英雄", "终于收到了，好开心", "加油，我们一定会胜利", "Thank you so much, this is wonderful"]
+GLAD = [
+    "太感谢了，你们都是英雄",
+    "终于收到了，好开心",
+    "加油，我们一定会胜利",
+    "Thank you so much, this is wonderful",
+]
 UPSET = ["气死我了，太黑心了", "好害怕，难受得想哭", "真是恶心，这些骗子", "This is awful, I hate it"]
 
 
@@ -42,7 +47,12 @@ def test_links_mentions_case_and_width_change_nothing():
 
 
 def test_languages_with_no_model_are_flagged_and_neutral():
-    texts = ["No hay mascarillas en la farmacia", "マスクが売り切れで困っています", "Нет масок", "마스크가 없어요"]
+    texts = [
+        "No hay mascarillas en la farmacia",
+        "マスクが売り切れで困っています",
+        "Нет масок",
+        "마스크가 없어요",
+    ]
     p, foreign = scored([*texts, "N95口罩 sold out 了", "no masks in LA"])
     assert foreign.tolist() == [True] * 4 + [False] * 2
     assert p[:4].tolist() == [0.5] * 4
@@ -52,11 +62,17 @@ def test_character_features_are_scikit_learns_distinct_ngrams():
     texts = ["口罩口罩都没有", "哈哈哈哈", "好"]
     expected = CountVectorizer(analyzer="char", ngram_range=(1, 2), binary=True).fit_transform(texts)
     # One more pair marks the first character.
-    assert np.diff(features_of(texts, "characters").offsets).tolist() == (expected.getnnz(axis=1) + 1).tolist()
+    assert (
+        np.diff(features_of(texts, "characters").offsets).tolist() == (expected.getnnz(axis=1) + 1).tolist()
+    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.text("口罩好坏 aé@htp:/😡\u200b。", max_size=30) | st.text(max_size=20), min_size=1, max_size=6))
+@given(
+    st.lists(
+        st.text("口罩好坏 aé@htp:/😡\u200b。", max_size=30) | st.text(max_size=20), min_size=1, max_size=6
+    )
+)
 def test_a_score_is_a_probability_that_ignores_its_neighbours(texts):
     together = scored(texts)[0]
     assert ((together >= 0) & (together <= 1)).all()
@@ -71,7 +87,11 @@ def test_a_given_probability_replaces_the_classifier_row_by_row():
 
 def labelled(words, size=40):
     rng = np.random.default_rng(0)
-    rows = [(word + "".join(rng.choice(list("的了是在我他"), 5)), label) for word, label in words for _ in range(size)]
+    rows = [
+        (word + "".join(rng.choice(list("的了是在我他"), 5)), label)
+        for word, label in words
+        for _ in range(size)
+    ]
     return pd.DataFrame(rows, columns=["text", "label"])
 
 
@@ -96,7 +116,9 @@ def test_a_pickle_is_not_a_model(tmp_path):
 
 def test_quality_on_a_worked_example():
     quality = quality_of(np.array([0.95, 0.95, 0.15, 0.5]), np.array([POSITIVE, NEGATIVE, NEGATIVE, NEUTRAL]))
-    assert (quality.accuracy, quality.calibration_error, quality.auc) == pytest.approx((2 / 3, (0.9 + 0.15) / 3, 1))
+    assert (quality.accuracy, quality.calibration_error, quality.auc) == pytest.approx(
+        (2 / 3, (0.9 + 0.15) / 3, 1)
+    )
 
 
 def test_a_typed_post_follows_equations_8_and_9():

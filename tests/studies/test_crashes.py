@@ -65,7 +65,9 @@ def test_a_kill_at_every_step_leaves_before_or_after(case):
     subprocess.run([sys.executable, "-c", KILLER, file, study], check=True, timeout=120)
     outcomes = []
     for copy in study.parent.glob("study_*"):
-        outcomes.append("before" if is_whole(copy, before) else "after" if is_whole(copy, after) else "between")
+        outcomes.append(
+            "before" if is_whole(copy, before) else "after" if is_whole(copy, after) else "between"
+        )
         ingest(file, copy)
         assert is_whole(copy, after)
         shutil.rmtree(copy)
@@ -75,7 +77,9 @@ def test_a_kill_at_every_step_leaves_before_or_after(case):
 def test_a_full_disk_leaves_the_study_as_it_was(case):
     study, file, before, _ = case
     files = set(study.rglob("*"))
-    result = run_ingest(file, study, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2); ")
+    result = run_ingest(
+        file, study, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2); "
+    )
     assert result.returncode == 2 and "Free some space" in result.stderr and "Traceback" not in result.stderr
     assert is_whole(study, before) and set(study.rglob("*")) == files
 

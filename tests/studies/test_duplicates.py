@@ -49,7 +49,9 @@ def test_ids_are_text():
 
 
 def test_a_file_and_its_excel_copy_with_rounded_ids_count_once():
-    assert same_sums(read_posts([INPUTS / "clean.csv", INPUTS / "excel_gb18030.csv"]), read_posts(INPUTS / "clean.csv"))
+    assert same_sums(
+        read_posts([INPUTS / "clean.csv", INPUTS / "excel_gb18030.csv"]), read_posts(INPUTS / "clean.csv")
+    )
 
 
 def test_a_stray_date_is_set_aside_with_its_line():

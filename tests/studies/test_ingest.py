@@ -6,7 +6,17 @@ from itertools import permutations
 import pandas as pd
 import pytest
 
-from emdi_core import ReadOptions, Settings, Study, UserError, build_index, export_study, ingest, load_materials, read_posts
+from emdi_core import (
+    ReadOptions,
+    Settings,
+    Study,
+    UserError,
+    build_index,
+    export_study,
+    ingest,
+    load_materials,
+    read_posts,
+)
 from emdi_core.sharing import save_study
 from emdi_core.sums import intake
 from tests.helpers import FIXTURES, as_upload, daily_posts, random_posts, same_sums, written
@@ -68,7 +78,9 @@ def test_a_growing_file_is_continued_and_a_half_written_row_is_never_kept(tmp_pa
     for size in [*range(120, len(whole), 97), len(whole) - 2, len(whole)]:
         file.write_bytes(whole[:size])
         read += ingest(tmp_path, study).rows.read
-        assert Study.open(study).posts("any", *EVER)["comments"].tolist() == [123] * (whole[:size].count(b"\n") - 1)
+        assert Study.open(study).posts("any", *EVER)["comments"].tolist() == [123] * (
+            whole[:size].count(b"\n") - 1
+        )
     assert read == 30 and same_sums(Study.open(study), read_posts(file))
 
 
@@ -114,7 +126,11 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2}, "format 2, and this EMDI reads format 1"), ({"tables": {"mentions": "../x"}}, "damaged"), ({"parts": 3}, "damaged")],
+    [
+        ({"format": 2}, "format 2, and this EMDI reads format 1"),
+        ({"tables": {"mentions": "../x"}}, "damaged"),
+        ({"parts": 3}, "damaged"),
+    ],
 )
 def test_a_newer_or_damaged_study_is_refused(tmp_path, change, message):
     ingest(as_upload(random_posts(0, 5)), tmp_path)
@@ -127,14 +143,20 @@ def test_a_newer_or_damaged_study_is_refused(tmp_path, change, message):
 def test_a_version_1_study_opens_whole(tmp_path):
     """The fixture holds worked_example.csv. It is never rebuilt: it stands for what users have stored."""
     study = Study.open(FIXTURES / "study_v1")
-    assert build_index(study, Settings(material="masks")).load.round(6).tolist() == [7.669151, 4.566093, 2.422387]
+    assert build_index(study, Settings(material="masks")).load.round(6).tolist() == [
+        7.669151,
+        4.566093,
+        2.422387,
+    ]
     assert "阳台的花开了" in texts_by_key(study).values()
     ingest([FIXTURES / "study_v1", FIXTURES / "inputs/worked_example.csv"], tmp_path)
     assert Study.open(tmp_path).rows.duplicates == 12
 
 
 def test_an_export_has_the_same_index_and_no_posts_names_or_rare_words(tmp_path):
-    posts = pd.concat([daily_posts([8, 8], text="诸葛亮 Zhuge 说药店没有口罩"), daily_posts([2], text="口罩和斑马")])
+    posts = pd.concat(
+        [daily_posts([8, 8], text="诸葛亮 Zhuge 说药店没有口罩"), daily_posts([2], text="口罩和斑马")]
+    )
     study = read_posts(written(posts, tmp_path / "secret_name.csv"))
     export_study(study, tmp_path / "shared")
     shared = Study.open(tmp_path / "shared")
@@ -147,7 +169,9 @@ def test_an_export_has_the_same_index_and_no_posts_names_or_rare_words(tmp_path)
 
 
 def test_a_saved_copy_masks_its_posts(tmp_path):
-    study = read_posts(as_upload(daily_posts([1], text="求口罩 13800000001，@某用户，"))).with_keywords(["求"])
+    study = read_posts(as_upload(daily_posts([1], text="求口罩 13800000001，@某用户，"))).with_keywords(
+        ["求"]
+    )
     save_study(study, tmp_path)
     saved = Study.open(tmp_path)
     assert same_sums(saved, study) and list(texts_by_key(saved).values()) == ["求口罩 •••，@•••， 0"]
