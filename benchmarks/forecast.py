@@ -22,7 +22,7 @@ from benchmarks.forecast_fit import fit
 from emdi_core import Settings, Study, build_index, read_posts, simulate
 from emdi_core.forecast import MODELS
 from emdi_core.forecast.auto import Pooled, Recommended
-from emdi_core.forecast.history import fill_calendar
+from emdi_core.forecast.history import checked_load
 from emdi_core.forecast.holt_winters import HoltWinters
 
 RATIOS = ["÷ last value", "before the peak", "after it"]
@@ -141,7 +141,7 @@ def unseen_series(corpora: Path) -> dict[str, dict[str, pd.Series]]:
         "Demo: masks, measure `total`": loads_of(demo, ["masks"], "total"),
         "Demo: six rarer materials": loads_of(demo, RARER),
         "China's new cases; masks in Weibo's hot search": {
-            name: fill_calendar(
+            name: checked_load(
                 pd.read_csv(references / f"{name}.csv", index_col=0, parse_dates=True).iloc[:, 0]
             )[0]
             for name in ("china_new_cases", "weibo_hot_search_masks")

@@ -135,7 +135,7 @@ def index_figure(traces: list[Trace], scale: Scale, **layout: Any) -> go.Figure:
     return figure(
         traces,
         t("Demand index"),
-        yaxis={"range": [0.46, 1.01]},
+        yaxis={"range": [0.44, 1.02]},
         shapes=[{**rule, "y0": value, "y1": value} for value in marks],
         annotations=[
             {

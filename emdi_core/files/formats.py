@@ -59,8 +59,7 @@ class Table:
         place, is_document = self.place, False
         if place is None:
             head = peek(stream, limits.MB)
-            complete = head[: head.rfind(b"\n") + 1] if self._growing else head
-            place = start_of(complete or head, self._file.name, self.encoding)
+            place = start_of(head, self._file.name, self.encoding, self._growing or len(head) == limits.MB)
             start = head[place.offset : _HEAD_BYTES].decode(place.encoding, "replace")
             is_document = self._is_document(start)
             if not _JSON_START.match(start) and self._file.suffix not in (".jsonl", ".ndjson"):

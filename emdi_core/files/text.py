@@ -15,14 +15,10 @@ from emdi_core.files.errors import row_too_long, undecodable
 _Block = TypeVar("_Block")
 
 ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    "\ufeff".encode("gb18030"): "gb18030",
-}
 _MEANT = {"gbk": "gb18030", "gb2312": "gb18030", "utf-8-sig": "utf-8", "utf-16": "utf-16-le"}
-_SAMPLE_BYTES = 16_384
+_SAMPLE_BYTES = 1 << 16
+# An even number of bytes that ends in one below "0" cuts no character of those encodings in two.
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*.[\x00-\x2f]")
 # Small pieces stay in the processor's cache, and other threads get their turn between them.
 _PIECE_BYTES = 1 << 17
 
@@ -37,46 +33,28 @@ class Place:
     separator: str = ""  # none for JSON Lines
 
 
-def start_of(head: bytes, name: str, encoding: str | None) -> Place:
-    """Where the text begins, and its encoding. `encoding` is for files that do not show their own."""
-    for mark, marked in _MARKS.items():
-        if head.startswith(mark):
-            return Place(len(mark), encoding=marked)
-    sample = _sample(head)
-    # Other encodings do not form ten UTF-8 characters by accident.
-    if _is_utf8(sample, least=10 if encoding else 0):
-        return Place(encoding="utf-8")
+def start_of(head: bytes, name: str, encoding: str | None, cut_short: bool) -> Place:
+    """The encoding of a file that begins with `head`, and where its text starts."""
     if not encoding:
         from charset_normalizer import from_bytes
 
-        if not (match := from_bytes(sample, cp_isolation=ENCODINGS, threshold=0.5).best()):
+        sample = _sample(head, cut_short)
+        if not (match := from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()):
             raise undecodable(name)
         encoding = match.encoding
     encoding = codecs.lookup(encoding).name
-    return Place(encoding=_MEANT.get(encoding, encoding))
+    encoding = _MEANT.get(encoding, encoding)
+    mark = "\ufeff".encode(encoding, "ignore")
+    return Place(len(mark) if head.startswith(mark) else 0, encoding=encoding)
 
 
-def _sample(head: bytes) -> bytes:
-    """Whole lines, from the first one that is not plain ASCII."""
-    if _is_wide(head):
-        return head[:_SAMPLE_BYTES]
-    first = None if head.isascii() else re.search(rb"[\x80-\xff]", head)
-    start = head.rfind(b"\n", 0, first.start()) + 1 if first else 0
+def _sample(head: bytes, cut_short: bool) -> bytes:
+    """Whole characters, from just before the first byte that is not ASCII."""
+    first = re.search(rb"[\x80-\xff]", head)
+    start = max(first.start() - 200, 0) // 2 * 2 if first else 0
     sample = head[start : start + _SAMPLE_BYTES]
-    # The last character may be cut short. Bytes below "0" are never part of a longer one.
-    whole = re.match(rb"(?s).*[\x00-\x2f]", sample)
-    return whole[0] if whole and not whole[0].isascii() else sample
-
-
-def _is_wide(head: bytes) -> bool:
-    return head[:200].count(0) > len(head[:200]) // 10
-
-
-def _is_utf8(sample: bytes, least: int) -> bool:
-    """Whether it holds at least so many characters beyond ASCII, and next to no damaged ones."""
-    text = sample.decode(errors="ignore")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return not _is_wide(sample) and beyond_ascii >= max(least, 10 * (len(sample) - len(text.encode())))
+    whole = _WHOLE_CHARACTERS.match(sample) if cut_short or len(sample) == _SAMPLE_BYTES else None
+    return whole[0] if whole else sample
 
 
 class Text:

@@ -8,9 +8,8 @@ import pandas as pd
 
 from emdi_core.index.formulas import Scale, resolve_scale, to_index
 from emdi_core.messages import UserError
-from emdi_core.periods import Period, period_of
+from emdi_core.periods import Period, on_calendar
 
-FREQUENCIES = {"hour": "h", "day": "D", "week": "7D"}
 FULL_HISTORY = 14  # observed periods with which every model runs
 
 
@@ -56,14 +55,13 @@ class History:
         return self.unseen + np.arange(1, checked_horizon(horizon) + 1)
 
     def future(self, horizon: int) -> pd.DatetimeIndex:
-        frequency = FREQUENCIES[self.period.name]
         return pd.date_range(
-            self.origin, periods=checked_horizon(horizon) + 1, freq=frequency, name="period"
+            self.origin, periods=checked_horizon(horizon) + 1, freq=self.period.frequency, name="period"
         )[1:]
 
 
 def read_history(load: pd.Series, scale: Scale) -> History:
-    return History.of(*fill_calendar(load), checked_scale(scale))
+    return History.of(*checked_load(load), checked_scale(scale))
 
 
 def checked_horizon(horizon: int) -> int:
@@ -80,33 +78,16 @@ def checked_scale(scale: Scale) -> Scale:
     )
 
 
-def fill_calendar(load: pd.Series) -> tuple[pd.Series, Period]:
-    """The loads in order, with NaN for each missing date, and their period."""
-    load = _checked(load).sort_index()
-    # Local clock time, so that a day stays a day when the clocks change.
-    period = period_of(load.index.tz_localize(None))
-    calendar = pd.date_range(load.index[0], load.index[-1], freq=FREQUENCIES[period.name])
-    if not load.index.isin(calendar).all():
-        raise UserError("The loads are not whole hours apart. Sum them by hour, day or week first.")
-    return load.reindex(calendar), period
-
-
-def _checked(load: pd.Series) -> pd.Series:
-    if not isinstance(load, pd.Series) or not isinstance(load.index, pd.DatetimeIndex) or load.index.hasnans:
-        raise UserError("A forecast needs a pandas Series of loads with a date for each (a DatetimeIndex).")
+def checked_load(load: pd.Series) -> tuple[pd.Series, Period]:
+    """As `on_calendar`, for a series that must hold at least one period, and only loads."""
+    load = pd.Series(load)
     if load.empty:
         raise UserError("There are no periods to forecast from. Widen the date range or add posts.")
-    if load.index.has_duplicates:
-        raise UserError(
-            "The period {period} has more than one load. Sum them first.",
-            period=str(load.index[load.index.duplicated()][0]),
-        )
-    numbers = pd.to_numeric(load, errors="coerce").astype(float)
-    wrong = load.notna() & ~numbers.between(0, np.inf, inclusive="left")
+    wrong = load.notna() & ~pd.to_numeric(load, errors="coerce").between(0, np.inf, inclusive="left")
     if wrong.any():
         raise UserError(
             "The load of {period} is {value}. A load is a finite number, 0 or more; leave a gap empty.",
             period=str(wrong.idxmax()),
             value=load[wrong].iloc[0],
         )
-    return numbers
+    return on_calendar(load)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from emdi_core.forecast.base import BANDS, rms
 from emdi_core.forecast.demand import LOAD_COLUMNS
-from emdi_core.forecast.history import FULL_HISTORY, History, checked_horizon, checked_scale, fill_calendar
+from emdi_core.forecast.history import FULL_HISTORY, History, checked_horizon, checked_load, checked_scale
 from emdi_core.forecast.models import model_named
 from emdi_core.index.formulas import Scale, resolve_scale, to_index
 from emdi_core.messages import Message, UserError
@@ -69,7 +69,7 @@ def backtest(
 ) -> Backtest:
     """An origin is the last period that the model sees. Results are at the scale of the whole series."""
     forecaster, scale = model_named(model), checked_scale(scale)
-    load, period = fill_calendar(load)
+    load, period = checked_load(load)
     s = resolve_scale(load, scale)
     fitted, reason, paths = None, None, {}
     for origin in _origins(load, checked_horizon(horizon), origins):

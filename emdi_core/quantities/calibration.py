@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emdi_core.forecast.history import fill_calendar
+from emdi_core.forecast.history import checked_load
 from emdi_core.messages import Message
 from emdi_core.quantities.ledger import beside
 
@@ -58,7 +58,7 @@ class Calibration:
 
 
 def calibrate(load: pd.Series, ledger: pd.Series) -> Calibration | Refusal:
-    load, _ = fill_calendar(load)
+    load, _ = checked_load(load)
     units = beside(ledger, pd.DatetimeIndex(load.index))
     if (shared := int((load + units).count())) < WINDOW:
         return Refusal(

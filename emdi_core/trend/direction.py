@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from emdi_core.messages import UserError
-from emdi_core.periods import PERIODS, Period
-from emdi_core.trend.series import as_floats, block_means, on_calendar, ranks, without_cycle
+from emdi_core.periods import PERIODS, Period, as_floats, on_calendar
+from emdi_core.trend.series import block_means, ranks, without_cycle
 
 Direction = Literal["rising", "falling", "none"]
 

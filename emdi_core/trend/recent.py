@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from emdi_core.messages import Message
-from emdi_core.periods import Period
-from emdi_core.trend.series import block_means, delayed, fold, observed_mean, on_calendar, ratio
+from emdi_core.periods import Period, on_calendar
+from emdi_core.trend.series import block_means, delayed, fold, observed_mean, ratio
 
 Verdict = Literal["rising", "falling", "steady", "unknown"]
 

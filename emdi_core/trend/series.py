@@ -3,47 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from emdi_core.messages import UserError
-from emdi_core.periods import PERIODS, Period, period_of
-
-
-def on_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
-    """The series as floats in time order, with NaN for every missing period, and its length of period."""
-    if not isinstance(series.index, pd.DatetimeIndex) or series.index.hasnans:
-        raise UserError("Every value needs a date. Pass a pandas Series on a DatetimeIndex.")
-    if series.index.has_duplicates:
-        raise UserError(
-            "{date} appears more than once in the series. Add up its values first.",
-            date=str(series.index[series.index.duplicated()][0]),
-        )
-    series = pd.Series(as_floats(series), series.index)
-    steps = np.diff(series.index.tz_localize(None).to_numpy())
-    for period in PERIODS.values():
-        if len(steps) and (steps == period.step.to_timedelta64()).all():
-            return series, period
-    return _fill_calendar(series.sort_index())
-
-
-def _fill_calendar(series: pd.Series) -> tuple[pd.Series, Period]:
-    times = pd.DatetimeIndex(series.index)
-    period = period_of(times.tz_localize(None))
-    if len(times) < 2:
-        return series, period
-    calendar = pd.date_range(
-        times[0], times[-1], freq="h" if period.name == "hour" else f"{period.step.days}D"
-    )
-    if not times.isin(calendar).all():
-        raise UserError("The series' times are not whole hours apart. Add it up by hour, day or week first.")
-    return series.reindex(calendar), period
-
-
-def as_floats(values: object) -> np.ndarray:
-    try:
-        floats = pd.Series(values).to_numpy(dtype=float, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise UserError("The series must be a single column of numbers.") from error
-    return np.where(np.isfinite(floats), floats, np.nan)
-
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
     """top / bottom, and NaN without a warning where bottom is zero."""

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from emdi_core.messages import UserError
-from emdi_core.trend.series import delayed, fold, on_calendar, ratio
+from emdi_core.periods import on_calendar
+from emdi_core.trend.series import delayed, fold, ratio
 
 FEWEST_POSTS = 8
 # For each quiet day, or each quiet week of weekly data.

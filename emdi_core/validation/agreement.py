@@ -8,8 +8,8 @@ import pandas as pd
 
 from emdi_core.index.formulas import Scale, resolve_scale, to_index
 from emdi_core.messages import Message
-from emdi_core.periods import Period
-from emdi_core.trend.series import delayed, on_calendar
+from emdi_core.periods import Period, on_calendar
+from emdi_core.trend.series import delayed
 from emdi_core.validation.correlation import Correlation, advantage, correlate, overlap, pearson
 from emdi_core.validation.movements import changes, compare_movements
 from emdi_core.validation.reference import align

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from emdi_core.messages import UserError
-from emdi_core.periods import period_of
-from emdi_core.trend.series import on_calendar
+from emdi_core.periods import on_calendar, period_of
 
 
 def align(reference: pd.Series, index: pd.DatetimeIndex) -> pd.Series:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from emdi_core.index.formulas import PAPER_WEIGHTS, PARTS, Weights, weigh
 from emdi_core.messages import Message
-from emdi_core.periods import Period
-from emdi_core.trend.series import delayed, on_calendar
+from emdi_core.periods import Period, on_calendar
+from emdi_core.trend.series import delayed
 from emdi_core.validation.agreement import FEWEST_PERIODS, agreement
 from emdi_core.validation.correlation import advantage, correlations, pearson
 from emdi_core.validation.reference import align

@@ -25,7 +25,7 @@ def templates():
     in_code = {
         n.args[0].value for name, n in calls() if name in SPEAKERS and isinstance(n.args[0], ast.Constant)
     }
-    html = "".join(path.read_text("utf-8") for path in (ROOT / "emdi_app/templates").glob("*.html"))
+    html = "".join(path.read_text("utf-8") for path in (ROOT / "emdi_app/templates").iterdir())
     found = in_code | {text for _, text in re.findall(r"""\bt\((["'])(.+?)\1""", html)}
     return {text for text in found if re.search("[A-Za-z]", re.sub("{.*?}", "", text))}
 

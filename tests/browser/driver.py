@@ -24,6 +24,11 @@ IDLE = """runs => window.runs > runs
   && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
     .every(chart => chart.querySelector('.main-svg'))"""
 
+# Widgets and charts take their new values a frame or two after the run has ended.
+DRAWN = (
+    "new Promise(done => requestAnimationFrame(() => requestIdleCallback(() => requestAnimationFrame(done))))"
+)
+
 
 @contextmanager
 def server(*words, script=None):
@@ -71,6 +76,7 @@ class Visitor:
         runs = self.page.evaluate("window.runs")
         yield
         self.page.wait_for_function(IDLE, arg=runs)
+        self.page.evaluate(DRAWN)
 
     def act(self, action):
         with self.answered():

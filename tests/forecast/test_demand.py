@@ -118,7 +118,7 @@ def test_days_stay_days_when_the_clocks_change(surge):
     [
         (lambda load: load.reset_index(drop=True), {}, "DatetimeIndex"),
         (lambda load: load[:0], {}, "no periods"),
-        (lambda load: pd.concat([load, load[:1]]), {}, "2020-01-06.* more than one load"),
+        (lambda load: pd.concat([load, load[:1]]), {}, "2020-01-06.* more than once"),
         (lambda load: -load, {}, "0 or more"),
         (lambda load: load * np.inf, {}, "finite"),
         (lambda load: load.map(lambda _: "many"), {}, "is many"),

@@ -155,16 +155,15 @@ def test_encodings_without_a_mark(read, encoding, text, plain_rows):
     assert read(content.encode(encoding)).column("text")[-1] == text
 
 
-def test_encoding_is_for_files_that_do_not_show_their_own(read):
+def test_another_encoding_can_be_named(read):
     content = HEADER + "2020-02-01,買不到口罩，藥局都賣完了,1\n"
-    for encoding in ("big5", "utf-8", "utf-16"):
-        assert read(content.encode(encoding), encoding="big5").column("text") == ["買不到口罩，藥局都賣完了"]
+    assert read(content.encode("big5"), encoding="big5").column("text") == ["買不到口罩，藥局都賣完了"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
 def test_undecodable_rows_are_set_aside_not_mangled(read, encoding):
     good = (ROW * 1000).encode(encoding)
-    reader = read(HEADER.encode() + good + b"2020-02-01,\xff\xff,1\n" + good)
+    reader = read(HEADER.encode() + good + b"2020-02-01,\xff\xff,1\n" + good, encoding=encoding)
     assert set(reader.column("text")) == {"口罩"}
     assert reader.set_aside == [(1002, "the row has bytes that do not fit the file's encoding")]
 

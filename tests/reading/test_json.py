@@ -30,7 +30,7 @@ def test_what_the_json_module_writes_reads_back(read, text, other, likes, escape
         "time": 1580515800,
     }
     lines = [json.dumps(value, ensure_ascii=escaped) for value in (post, {"data": [post, post]})]
-    posts = read("\n".join(lines), "a.jsonl").posts
+    posts = read("\n".join(lines), "a.jsonl", encoding="utf-8").posts
     assert [(post["line"], post["text"], post["likes"]) for post in posts] == [
         (n, f"<{text}>", likes) for n in (1, 2, 2)
     ]
