@@ -15,7 +15,7 @@ from emdi_app.command_line import command_for, options_text
 from emdi_app.findings import agreement, data, forecasts, orders, situation
 from emdi_app.markup import render
 from emdi_app.references import Reference, Stock, plan_for
-from emdi_app.translations import language, say, t
+from emdi_app.translations import language, listed, say, t
 from emdi_core.forecast import COMPARED, backtest, compare
 from emdi_core.index.demand import DemandIndex, build_index
 from emdi_core.messages import UserError
@@ -23,7 +23,6 @@ from emdi_core.quantities import Refusal
 from emdi_core.settings import Settings
 from emdi_core.situation import Situation, build_board
 from emdi_core.sums.study import Study
-from emdi_core.trend import assess_trend
 from emdi_core.validation import validate
 
 
@@ -42,16 +41,16 @@ class Brief:
     settings: Settings
     reference: Reference | None = None
     stock: Stock | None = None  # with it, the brief says how many to order
+    left_out: Sequence[str] = ()  # files that were refused
     inputs: Sequence[str] = ("SOURCE",)  # the rest of the command that writes this brief
 
     def html(self) -> str:
-        simulated = self.study.manifest.simulated
         return render(
             "brief.html",
             language=language.get(),
             title=t("Emergency material brief, {day}", day=self._index.table.index[-1]),
-            simulated=simulated,
-            warnings=[*([data.simulated()] if simulated else []), *situation.alerts(self._board)],
+            simulated=self.study.manifest.simulated,
+            warnings=self._warnings,
             sections=[{"title": title, **vars(section)} for title, section in self._sections.items()],
             draw=_static,
             plotly=get_plotlyjs(),
@@ -59,7 +58,7 @@ class Brief:
         )
 
     def workbook(self) -> bytes:
-        about = [data.simulated()] if self.study.manifest.simulated else []
+        about = self._warnings
         about += [
             text for section in self._sections.values() for text in (*section.sentences, *section.notes)
         ]
@@ -77,6 +76,13 @@ class Brief:
     @cached_property
     def _board(self) -> list[Situation]:
         return build_board(self.study, self.settings)
+
+    @property
+    def _warnings(self) -> list[str]:
+        simulated = [data.simulated()] if self.study.manifest.simulated else []
+        partial = [t("Not loaded: {names}", names=listed(self.left_out))] if self.left_out else []
+        only_need = [data.only_need()] if self.settings.need_only else []
+        return [*simulated, *partial, *only_need, *situation.alerts(self._board)]
 
     @property
     def _command(self) -> str:
@@ -113,17 +119,10 @@ class Brief:
 
     def _outlook(self) -> Section:
         found = Situation(self._index)
-        trend, chart = assess_trend(self._index.demand, self.settings.significance), demand.overview(found)
         sheets = {t("Index"): self._index.table}
         if isinstance(found.forecast, pd.DataFrame):
             sheets[t("Forecast")] = found.forecast.rename_axis("period")
-        return Section(
-            situation.summary(found),
-            chart,
-            None,
-            [forecasts.paper_test(trend), forecasts.direction(trend)],
-            sheets,
-        )
+        return Section(situation.summary(found), demand.overview(found), sheets=sheets)
 
     def _order(self) -> Section:
         assert self.reference and self.stock
@@ -185,7 +184,7 @@ def _or_reason(build: Callable[[], Section]) -> Section:
 
 def _static(chart: Chart) -> str:
     figure = go.Figure(chart.figure).update_layout(
-        template="simple_white", width=680, height=300, font_size=12
+        template="simple_white", width=680, height=330, font_size=12
     )
     return figure.to_html(
         full_html=False, include_plotlyjs=False, config={"staticPlot": True}, div_id=chart.name

@@ -47,7 +47,8 @@ def body(visit: Visit) -> None:
         if visit.source != "drill":
             st.button(t("Try it on the drill"), on_click=sources.choose, args=("drill",))
         return
-    stock = st.session_state["stock"] = ask_stock(ledger.material is not None)
+    stock = ask_stock(ledger.material is not None)
+    st.session_state["stock"] = ledger.options, stock  # for the brief
     if stock is None:
         with answer:
             show.answer(

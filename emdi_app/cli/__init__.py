@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     language.set(args.language)
     # Leaving by an exception lets temporary folders be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    args.refused = False
+    args.refused = []  # files left out, while the others gave a result
     try:
         getattr(import_module(f"emdi_app.cli.{args.module}"), args.command)(args)
         sys.stdout.flush()

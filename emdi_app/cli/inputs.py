@@ -103,7 +103,7 @@ def note_files(args: Namespace, report: ImportReport, most: int = 10) -> None:
     if len(report.set_aside) > most:
         note(t("emdi rows lists every row that was set aside."))
     note(*(t("Left out: {reason}", reason=error.message) for error in report.refused.values()))
-    args.refused = bool(report.refused)
+    args.refused = list(report.refused)
 
 
 def reference_of(args: Namespace) -> "Reference":

@@ -28,6 +28,7 @@ def report(args: Namespace) -> None:
         index.settings,
         reference or references.default_reference(index),
         stock_of(args) if args.records else None,
+        args.refused,
         inputs,
     )
     args.output.write_bytes(

@@ -18,14 +18,16 @@ if TYPE_CHECKING:
 
 
 def brief_buttons(visit: Visit) -> None:
-    reference, stock = reference_picker.later(visit), st.session_state.get("stock")
-    inputs = visit.inputs
+    reference, inputs, left_out = reference_picker.later(visit), visit.inputs, visit.left_out
+    # What one ledger records says nothing of another.
+    ledger, stock = st.session_state.get("stock", (None, None))
 
     def brief() -> "Brief":
         from emdi_app.brief import Brief
 
         found = reference()
-        return Brief(visit.study, visit.settings, found, stock if found and found.is_ledger else None, inputs)
+        own_stock = stock if found and found.options == ledger else None
+        return Brief(visit.study, visit.settings, found, own_stock, left_out, inputs)
 
     name = f"{'simulated_' * visit.study.manifest.simulated}brief"
     with st.container(horizontal=True):

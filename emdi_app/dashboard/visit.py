@@ -54,6 +54,10 @@ class Visit:
             else []
         )
 
+    @property
+    def left_out(self) -> list[str]:
+        return list(workspace().waiting) if self.source == "upload" else []
+
     def chart(self, found: Chart, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
         show.chart(found, self.study.manifest.simulated, on_click)
 
@@ -101,7 +105,9 @@ def _notices(place: Any, visit: Visit) -> None:
     if visit.settings.start or visit.settings.end:
         badges.append(t("Only some dates are shown."))
     if visit.settings.need_only:
-        badges.append(t("Only posts that state a need are counted."))
+        badges.append(data.only_need())
+    if visit.left_out:
+        badges.append(t("Files not loaded: {count}. See the Data page.", count=len(visit.left_out)))
     with place:
         if badges:
             st.markdown(" ".join(f":orange-background[{badge}]" for badge in badges))

@@ -13,6 +13,10 @@ def simulated() -> str:
     return t("Simulated drill: these posts and figures are made up.")
 
 
+def only_need() -> str:
+    return t("Only posts that state a need are counted.")
+
+
 def counts(index: DemandIndex) -> str:
     table = index.table
     return t(
