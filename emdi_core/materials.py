@@ -54,7 +54,9 @@ def load_materials(path: Path | None = None) -> tuple[Material, ...]:
 def custom_material(keywords: Iterable[str] | str) -> Material:
     """A user's own keywords, as a list or as one text with commas between them."""
     words = re.split("[,，、\n]", keywords) if isinstance(keywords, str) else keywords
-    return Material("custom", "Your keywords", "自定义关键词", _keywords("custom", words))
+    checked = _keywords("custom", words)
+    label = f"“{', '.join(checked[:3])}{'…' * (len(checked) > 3)}”"
+    return Material("custom", label, label, checked)
 
 
 def _material(name: str, table: object) -> Material:

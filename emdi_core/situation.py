@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from emdi_core.forecast import forecast_demand
+from emdi_core.forecast import forecast_demand, forecast_total
 from emdi_core.index.calendar import OBSERVED, calendar_of
 from emdi_core.index.demand import DemandIndex, tally_of
 from emdi_core.messages import Message, UserError
@@ -19,7 +19,10 @@ _ALERT_LASTS = 2  # periods
 
 @dataclass(frozen=True)
 class Outlook:
-    """The load at the horizon as a change on the recent mean, with its 80% band."""
+    """The mean load up to `period` as a change on the recent mean, with its 80% band.
+
+    One period's forecast is a median, which lies below a spiky series' mean and would always read "less".
+    """
 
     period: pd.Timestamp
     change: float
@@ -92,8 +95,10 @@ class Situation:
     def outlook(self) -> Outlook | None:
         if self.too_few_posts or not self.level or isinstance(self.forecast, Message):
             return None
-        changes = self.forecast[["load", "load_lower_80", "load_upper_80"]].iloc[-1] / self.level - 1
-        return Outlook(self.forecast.index[-1], *changes.tolist())
+        horizon = self.index.settings.horizon
+        total = forecast_total(self.index.load, horizon)
+        changes = (float(total.quantile(q)[-1] / horizon / self.level - 1) for q in (0.5, 0.1, 0.9))
+        return Outlook(total.periods[-1], *changes)
 
     def _recently(self, counts: pd.Series) -> int:
         observed = self.index.load.dropna().index
@@ -103,10 +108,10 @@ class Situation:
 
 
 def build_board(study: Study, settings: Settings | None = None) -> list[Situation]:
-    """Every material that is mentioned, the highest recent load first."""
+    """Every material that is mentioned, the highest recent load first; those with too few posts come last."""
     settings = settings or Settings()
     study = study.with_keywords(settings.keywords)
     calendar = calendar_of(study, settings)
     tallies = (tally_of(study, material, calendar, settings.need_only) for material in study.materials)
     board = [Situation(DemandIndex(tally, settings)) for tally in tallies if tally.sums["posts"].any()]
-    return sorted(board, key=lambda situation: (-situation.level, -situation.index.tally.sums["posts"].sum()))
+    return sorted(board, key=lambda situation: (situation.too_few_posts, -situation.level))

@@ -1,4 +1,5 @@
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from emdi_app import tables
 from emdi_app.charts import checks
@@ -6,7 +7,7 @@ from emdi_app.dashboard import controls, results, show, state
 from emdi_app.dashboard.visit import Visit, show_page
 from emdi_app.findings import forecasts
 from emdi_app.translations import t
-from emdi_core.forecast import COMPARED, MODELS, PAPER_ORIGINS, compare
+from emdi_core.forecast import COMPARED, MODELS, PAPER_ORIGINS, Backtest, compare
 from emdi_core.messages import Message
 from emdi_core.settings import Settings
 
@@ -26,6 +27,18 @@ def ask_paper_dates(visit: Visit) -> bool:
     )
 
 
+def run_backtests(visit: Visit, paper_dates: bool, progress: DeltaGenerator) -> list[Backtest]:
+    """The table grows a row at a time, the quick models first."""
+    table, tests = st.empty(), []
+    for done, model in enumerate(COMPARED, 1):
+        tests.append(results.backtest(visit.study, visit.settings, model, paper_dates))
+        if not all(test.reason for test in tests):
+            progress.progress(done / len(COMPARED), t("Checked: {model}", model=MODELS[model].label))
+            with table:
+                show.table(tables.comparison(compare(tests)))
+    return tests
+
+
 def body(visit: Visit) -> None:
     visit.require_mentions()
     answer = st.empty()
@@ -34,13 +47,7 @@ def body(visit: Visit) -> None:
         controls.horizon()
     with right:
         paper_dates = ask_paper_dates(visit)
-    table, tests = st.empty(), []
-    for done, model in enumerate(COMPARED):
-        answer.progress(done / len(COMPARED), t("Checking: {model}", model=MODELS[model].label))
-        tests.append(results.backtest(visit.study, visit.settings, model, paper_dates))
-        if not all(test.reason for test in tests):
-            with table:
-                show.table(tables.comparison(compare(tests)))
+    tests = run_backtests(visit, paper_dates, answer)
     found = compare(tests)
     with answer:
         show.answer(forecasts.best_model(found, visit.settings))

@@ -16,7 +16,7 @@ from emdi_core.messages import Message
 def forget_upload() -> None:
     sources.choose("demo")
     state.set_view("data", None)
-    workspace().forget_posts()
+    workspace().forget_uploads()
 
 
 def import_report(visit: Visit) -> None:
@@ -29,7 +29,7 @@ def import_report(visit: Visit) -> None:
         show.download(t("Sample CSV"), (TEMPLATES / "made_up_posts.csv").read_bytes, "made_up_posts.csv")
         if len(study.set_aside):
             show.download(t("Rows set aside"), lambda: csv_file(data.set_aside(study)), "rows_set_aside.csv")
-        if workspace().study:
+        if workspace().study or workspace().reference:
             st.button(t("Remove my upload"), icon=":material/delete:", on_click=forget_upload)
 
 

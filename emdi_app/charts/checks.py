@@ -84,6 +84,7 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
     figure = style.figure(
         traces,
         "",
+        "α, β, γ",
         xaxis={**hidden, "range": [-0.1, 1.1]},
         yaxis={**hidden, "range": [-0.14, 1], "scaleanchor": "x"},
         annotations=[

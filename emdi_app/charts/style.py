@@ -85,12 +85,15 @@ def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layo
         {"dtickrange": [None, 86_399_999], "value": f"%H:%M<br>{day}"},
         {"dtickrange": [86_400_000, None], "value": f"{day}<br>%Y"},
     ]
-    time_axis = {
+    time_axis: dict[str, Any] = {
         "title": {"text": t("Date")},
         "tickformatstops": stops,
         "hoverformat": "%Y-%m-%d %H:%M",
         "tickangle": 0,
     }
+    if not x_title and len(times := {time for trace in traces for time in trace["x"][:2]}) == 1:
+        # Around a single point, Plotly would count in milliseconds.
+        time_axis["range"] = [pd.Timestamp(min(times)) + pd.Timedelta(days=days) for days in (-3, 3)]
     # Fixed ranges, so that a drag or a swipe on a phone cannot push the data out of view.
     text = {"tickfont": {"size": 14}, "automargin": True, "fixedrange": True}
     shared = {

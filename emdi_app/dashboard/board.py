@@ -16,16 +16,20 @@ _IN_VIEW = 4
 
 
 def draw(board: Sequence[Situation], current: str) -> None:
-    """The top rows, any alert and the open material are in view; the rest are one click down."""
+    """The top rows, any that worsens and the open material are in view; the rest are one click down."""
     if not board:
         return
     names = list(tables.board_cells(board[0]))
     st.html(piece("board_head", [names[1], t("History"), *names[2:]]))
-    folded = []
+    folded, top_level = [], max(situation.level for situation in board)
     with st.container(gap="xxsmall"):
         for rank, situation in enumerate(board):
-            if rank < _IN_VIEW or situation.alert is not None or situation.index.material.name == current:
-                _row(situation, board[0].level, current)
+            if (
+                rank < _IN_VIEW
+                or situation.state in ("surge", "rising")
+                or situation.index.material.name == current
+            ):
+                _row(situation, top_level, current)
             else:
                 folded.append(situation)
     show.notes(
@@ -40,7 +44,7 @@ def draw(board: Sequence[Situation], current: str) -> None:
         )
         with more, st.container(gap="xxsmall"):
             for situation in folded if more.open else ():
-                _row(situation, board[0].level, current)
+                _row(situation, top_level, current)
 
 
 def _row(situation: Situation, top_level: float, current: str) -> None:

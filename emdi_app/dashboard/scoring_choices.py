@@ -32,6 +32,7 @@ def materials_editor(visit: Visit) -> None:
             pd.DataFrame(rows),
             column_config=columns,
             num_rows="dynamic",
+            height="content",
             hide_index=True,
             disabled=not editable,
             key=key,

@@ -61,6 +61,9 @@ class Visit:
     def chart(self, found: Chart, on_click: Callable[[dict[str, Any]], None] | None = None) -> None:
         show.chart(found, self.study.manifest.simulated, on_click)
 
+    def require_data(self) -> DemandIndex:
+        return self.index
+
     def require_mentions(self) -> None:
         if not self.index.tally.sums["posts"].any():
             raise UserError("{reason}", reason=situation.no_posts(self.index))
@@ -84,7 +87,10 @@ def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> No
     st.header(say(question), anchor=False)
     notices = st.container()
     try:
-        sidebar.draw(visit)
+        with notices:  # where the data's progress shows, so that the page below keeps its place
+            sidebar.draw(visit)
+        if name != "data":  # the page where missing data is supplied
+            visit.require_data()
         body(visit)
         results.warm_up(visit.study, visit.settings)
     except UserError as error:

@@ -54,10 +54,11 @@ class Workspace:
         if is_study(folder):
             self.study = Study(folder, Study.open(folder).manifest, report, self._scratch)
 
-    def forget_posts(self) -> None:
+    def forget_uploads(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
         self.study, self._scratch, self.waiting, self.notes, self.rescored = None, None, {}, [], {}
+        self.reference = self.reference_series = None
 
 
 _WORKSPACES: dict[str, Workspace] = {}

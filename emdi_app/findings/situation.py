@@ -119,9 +119,9 @@ def trend(situation: Situation) -> str:
     return joined(
         [
             compared,
-            t("That is within normal ups and downs.")
+            t("That could be ordinary ups and downs.")
             if state == "steady"
-            else t("That is more than normal ups and downs."),
+            else t("That is more than ordinary ups and downs."),
         ]
     )
 
@@ -133,7 +133,7 @@ def outlook(situation: Situation) -> str:
     if expected is None:
         return t("There are too few recent posts for an outlook.")
     sentence = t(
-        "Against the last {window}, the load on {day} ({ahead} ahead) is expected to be {change}, "
+        "Against the last {window}, the load of the next {ahead} (to {day}) is expected to be {change}, "
         "with an 80% chance of being between {low} and {high}.",
         ahead=span(settings.horizon, settings.period),
         day=expected.period,
@@ -170,9 +170,9 @@ def board_notes(index: DemandIndex) -> list[str]:
             "count of it."
         ),
         t(
-            "Change compares the latest week with the one before. Outlook is the forecast {ahead} ahead "
-            "against the latest week; “unsure” means that it could go either way. Stated need counts the "
-            "latest week's posts that say the material is lacking or ask for it.",
+            "Change compares the latest week with the one before. Outlook is the mean forecast for the next "
+            "{ahead} against the latest week; “unsure” means that it could go either way. Stated need "
+            "counts the latest week's posts that say the material is lacking or ask for it.",
             ahead=span(index.settings.horizon, index.settings.period),
         ),
     ]
@@ -181,10 +181,10 @@ def board_notes(index: DemandIndex) -> list[str]:
 def outcome(situation: Situation, later: pd.Series) -> str:
     """How a replay's outlook fared, given the load that followed."""
     expected = situation.outlook
-    if expected is None or pd.isna(later.get(expected.period)):
+    if expected is None or later.empty or later.index[-1] < expected.period or later.iloc[1:].isna().all():
         return t("There is no outlook to check, or no data for the period that it was for.")
-    actual = later[expected.period] / situation.level - 1
+    actual = later.iloc[1:].mean() / situation.level - 1
     values = {"day": expected.period, "change": change(actual)}
     if expected.low <= actual <= expected.high:
-        return t("What happened: on {day} the load was {change}, inside the 80% band.", **values)
-    return t("What happened: on {day} the load was {change}, outside the 80% band.", **values)
+        return t("What happened: up to {day} the load averaged {change}, inside the 80% band.", **values)
+    return t("What happened: up to {day} the load averaged {change}, outside the 80% band.", **values)

@@ -36,7 +36,7 @@ def change(fraction: float) -> str:
     if fraction >= 2:
         return t("{times:.1f} times as high", times=fraction + 1)
     if abs(fraction) < 0.005:
-        return t("the same")
+        return t("about the same")
     return t("{size:.0%} higher", size=fraction) if fraction > 0 else t("{size:.0%} lower", size=-fraction)
 
 

@@ -18,6 +18,7 @@ from emdi_core.sums.study import Study
 
 OVERALL_SAMPLE, PERIOD_SAMPLE = 600, 100
 _LONGEST_TEXT = 1000
+_FEWEST_TO_STAND_OUT = 3
 _LINK = re.compile(r"https?://[!-~]+")
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[A-Za-z]{3,20}|[A-Za-z]{1,2}\d\d")
 
@@ -40,7 +41,7 @@ class Words:
 
     def apart_from(self, usual: "Words", most: int = 12) -> pd.DataFrame:
         """The words whose share of posts most exceeds their usual share, weighed against chance."""
-        posts = self.posts[self.posts >= min(3, max(2, self.sampled // 10))]
+        posts = self.posts[self.posts >= _FEWEST_TO_STAND_OUT]
         share = posts / self.sampled
         usual_share = usual.posts.reindex(posts.index, fill_value=0) / max(usual.sampled, 1)
         expected = self.sampled * (usual_share + 1 / max(usual.sampled, 1))

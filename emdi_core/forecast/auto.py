@@ -82,7 +82,7 @@ def running_mean(load: np.ndarray) -> np.ndarray:
 
 
 class Recommended(Forecaster):
-    label = Message("Recommended")
+    label = Message("Recommended forecast")
     needs = 4
     pooled = Pooled.read()
 

@@ -88,7 +88,10 @@ class Feed:
         self._account_for(reader.report)
         if stamp and self.records is not None:
             # Until it has a whole post, a file may not have shown its encoding.
-            progress = {"bookmark": reader.bookmark if days else None, "held_back": bool(reader.report.held_back)}
+            progress = {
+                "bookmark": reader.bookmark if days else None,
+                "held_back": bool(reader.report.held_back),
+            }
             self.records[key] = {
                 "stamp": stamp,
                 "days": {str(day): count for day, count in days.items()},

@@ -115,7 +115,7 @@ def _too_few(periods: int, period: Period) -> tuple[Verdict, Message] | None:
     if periods >= FEWEST_PERIODS[period.name]:
         return None
     return "too few days", Message(
-        "The two series have {periods} periods in common; judging agreement needs at least {needed}.",
+        "Judging agreement needs at least {needed} periods in common, and these series have {periods}.",
         periods=periods,
         needed=FEWEST_PERIODS[period.name],
     )

@@ -15,7 +15,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 COUNT_RUNS = """
 window.runs = 0;
 new MutationObserver(changes => changes.forEach(change => {
-  if (change.oldValue === "running" && change.target.dataset.testScriptState === "notRunning") window.runs++;
+  const ended = change.target.dataset.testScriptState === "notRunning";
+  if (ended && ["running", "rerunRequested"].includes(change.oldValue)) window.runs++;
 })).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]});
 """
 IDLE = """runs => window.runs > runs

@@ -106,7 +106,7 @@ def test_own_keywords_and_a_ledger_on_the_drill(visit, tmp_path):
     visitor = visit("index?data=drill")
     visitor.unfold("Keywords, dates")
     visitor.type("Your own keywords", "口罩, mask")
-    assert "Your keywords, at the paper's weights" in visitor.text
+    assert "“口罩, mask”, at the paper's weights" in visitor.text
     visitor.go("Validation")
     visitor.choose("Reference series", "Your own file")
     (tmp_path / "ledger.csv").write_bytes(csv_file(simulate().ledger))

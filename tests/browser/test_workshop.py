@@ -1,4 +1,4 @@
-"""docs/workshop.md, step by step, and the decision-maker's path in Chinese."""
+"""What presenters and decision-makers do. The first two tests follow docs/workshop.md."""
 
 import io
 import re
@@ -50,7 +50,7 @@ def test_the_drill(visit):
         "Reveal what", ""
     )
     visitor.click("Reveal what happened next")
-    assert "What happened: on 1 Mar 2020" in visitor.text
+    assert "What happened: up to 1 Mar 2020" in visitor.text
 
 
 def test_a_decision_maker_who_reads_chinese(visit):
@@ -75,3 +75,20 @@ def test_a_decision_maker_who_reads_chinese(visit):
     visitor.page.set_content(brief)
     expect(visitor.page.locator("figure .scatterlayer").last).to_be_visible()
     assert f"订购{ordered:,}件" in visitor.page.inner_text("body")
+
+
+def test_every_slider_goes_to_both_ends(visit):
+    visitor = visit("index?data=drill&today=2020-04-20")
+    sliders = {
+        "Forecast": ["Horizon", "Significance"],
+        "Orders": ["Lead time", "Service level"],
+        "Overview": ["Today"],
+    }
+    for page, labels in sliders.items():
+        visitor.go(page)
+        for label in labels:
+            ends = []
+            for key in ("Home", "End"):
+                visitor.slide(label, key)
+                ends.append(visitor.text)
+            assert ends[0] != ends[1] and not re.search(r"\bnan\b", " ".join(ends)), label

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from emdi_core import Settings, UserError, build_board, build_index, read_posts
+from emdi_core import Settings, Situation, UserError, build_board, build_index, read_posts
 from tests.helpers import INPUTS, as_upload, daily_posts, posts_on
 
 
@@ -139,3 +139,11 @@ def test_the_board_ranks_by_load_and_an_alert_outranks_a_fall():
         ("gloves", "unknown"),
     ]
     assert board[1].too_few_posts and board[1].outlook is None
+
+
+def test_the_outlook_of_a_steady_spiky_series_does_not_lean_to_less():
+    rng, changes = np.random.default_rng(0), []
+    for _ in range(8):
+        likes = (np.exp(rng.normal(0, 2.5, 120 * 4)) ** 2).astype(int)
+        changes.append(Situation(index_of(daily_posts([4] * 120).assign(likes=likes))).outlook.change)
+    assert abs(np.median(changes)) < 0.15
