@@ -4,8 +4,8 @@ import warnings
 from functools import cache
 from typing import Any
 
-# Words of the field that are newer than jieba's dictionary, or that it splits.
-_EXTRA_WORDS = (
+# Words of the field that jieba's dictionary lacks, splits or takes for names.
+FIELD_WORDS = (
     "新冠",
     "疫情",
     "抗疫",
@@ -19,6 +19,7 @@ _EXTRA_WORDS = (
     "测温",
     "微博",
     "快递",
+    "洗手液",
 )
 
 
@@ -31,6 +32,6 @@ def segmenter() -> Any:
     # Built here because initialize() would load a cache file from the shared temporary folder.
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
-    for word in _EXTRA_WORDS:
+    for word in FIELD_WORDS:
         tokenizer.add_word(word)
     return tokenizer

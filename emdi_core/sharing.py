@@ -13,13 +13,14 @@ import pyarrow as pa
 from emdi_core.evidence.words import PERIOD_SAMPLE, Words, words_in
 from emdi_core.masking import mask
 from emdi_core.messages import UserError
-from emdi_core.segmenter import segmenter
+from emdi_core.segmenter import FIELD_WORDS, segmenter
 from emdi_core.sums.manifest import DATA, Manifest
 from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.study import Study
 from emdi_core.sums.sums import ANY
 
 FEWEST_POSTS = 5  # a rarer word could point to its author
+_WELL_KNOWN = 500  # occurrences in jieba's dictionary
 _SAMPLE_BUDGET = 25_000
 _WORDS_A_DAY, _WORDS_OVERALL = 100, 2000
 
@@ -107,4 +108,10 @@ def _common_words_in(text: str) -> list[str]:
 def _names() -> frozenset[str]:
     with segmenter().get_dict_file() as dictionary:
         entries = (line.decode().split() for line in dictionary)
-        return frozenset(word for word, _, kind in entries if kind.startswith("nr"))
+        # The dictionary files some people under places and other proper nouns, so the rare ones go too.
+        names = frozenset(
+            word
+            for word, count, kind in entries
+            if kind.startswith("nr") or (kind in ("ns", "nz", "j") and int(count) < _WELL_KNOWN)
+        )
+    return names.difference(FIELD_WORDS)

@@ -49,7 +49,7 @@ def best_model(comparison: Comparison, settings: Settings) -> str:
         return joined([t("No model beats simply repeating the last value."), checks])
     best = comparison.best["mae"]
     verdict = t(
-        "Closest on average: {model}, with {skill:.0%} less error than repeating the last value.",
+        "Closest on average: {model}, with {skill:.1%} less error than repeating the last value.",
         model=MODELS[best].label,
         skill=comparison.table.at[best, "skill"],
     )

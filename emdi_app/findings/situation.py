@@ -12,10 +12,14 @@ from emdi_core.messages import Message
 from emdi_core.situation import Situation
 
 _FEWEST_STATING_NEED = 3
+_ALERTS_IN_FULL = 2
 
 
 def alerts(board: Sequence[Situation]) -> list[str]:
-    return [_alert(situation) for situation in board if situation.alert is not None]
+    surging = [situation for situation in board if situation.alert is not None]
+    others = [situation.index.material for situation in surging[_ALERTS_IN_FULL:]]
+    in_full = [_alert(situation) for situation in surging[:_ALERTS_IN_FULL]]
+    return [*in_full, t("Also surging: {materials}.", materials=listed(others))] if others else in_full
 
 
 def _alert(situation: Situation) -> str:

@@ -155,7 +155,7 @@ def test_a_version_1_study_opens_whole(tmp_path):
 
 def test_an_export_has_the_same_index_and_no_posts_names_or_rare_words(tmp_path):
     posts = pd.concat(
-        [daily_posts([8, 8], text="诸葛亮 Zhuge 说药店没有口罩"), daily_posts([2], text="口罩和斑马")]
+        [daily_posts([8, 8], text="诸葛亮 Zhuge 和德塞说药店没有口罩"), daily_posts([2], text="口罩和斑马")]
     )
     study = read_posts(written(posts, tmp_path / "secret_name.csv"))
     export_study(study, tmp_path / "shared")
