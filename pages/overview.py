@@ -30,15 +30,16 @@ def what_followed(visit: Visit) -> pd.Series | None:
     )
 
 
-def body(visit: Visit) -> None:
-    if st.session_state.pop("period_clicked", False):
-        st.switch_page(page("evidence"))
-    situations, now = results.board(visit.study, visit.settings), Situation(visit.index)
+def every_material(visit: Visit) -> None:
+    situations = results.board(visit.study, visit.settings)
     for alert in situation.alerts(situations):
         st.warning(show.literal(alert), icon=":material/warning:")
     show.answer(situation.headline(situations))
     board.draw(situations, visit.index.material.name)
 
+
+def one_material(visit: Visit) -> None:
+    now = Situation(visit.index)
     st.subheader(show.literal(say(visit.index.material)), anchor=False)
     show.sentences(*situation.summary(now))
     later = what_followed(visit)
@@ -46,6 +47,16 @@ def body(visit: Visit) -> None:
         show.hint(situation.outcome(now, later))
     visit.chart(demand.overview(now, later), on_click=period_picker.open_from_overview)
     show.notes(t("Click a point to see the evidence for it."), data.measure(visit.index), data.limits())
+
+
+def body(visit: Visit) -> None:
+    if st.session_state.pop("period_clicked", False):
+        st.switch_page(page("evidence"))
+    # The chart goes out first, so that the browser draws it while the board is worked out.
+    top = st.container()
+    one_material(visit)
+    with top:
+        every_material(visit)
     downloads.brief_buttons(visit)
     with st.expander(t("How to read this")):
         show.sentences(

@@ -92,6 +92,7 @@ def weight_map(found: WeightMap, current: Weights) -> Chart:
         ],
         hovermode="closest",
         height=460,
+        margin={"l": 0, "r": 0, "t": 36, "b": 76},
     )
     title = t(
         "Over all weights, the correlation with the reference runs from {low:.2f} to {high:.2f}",

@@ -1,8 +1,10 @@
 """What every chart shares. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -37,19 +39,27 @@ def model_style(model: str) -> tuple[str, str]:
 def line(
     series: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 3, **more: Any
 ) -> Trace:
-    """A missing value breaks the line, and a value between two breaks is drawn as a dot."""
-    alone = series.shift(1).isna() & series.shift(-1).isna()
-    marker = {"size": alone.to_numpy() * 7, "color": colour, "opacity": 1, "line": {"width": 0}}
-    dots = (
-        {"mode": "lines+markers", "marker": marker} if (alone & series.notna()).any() else {"mode": "lines"}
-    )
-    return {
-        **_xy(series),
-        **dots,
-        "name": name,
-        "line": {"color": colour, "dash": dash, "width": width},
-        **more,
-    }
+    style = {"color": colour, "dash": dash, "width": width}
+    return {**_xy(series), "mode": "lines", "name": name, "legendgroup": name, "line": style, **more}
+
+
+def _lone_dots(traces: list[Trace]) -> Iterator[Trace]:
+    """A missing value breaks a line, so a value between two breaks needs a dot to be seen."""
+    for trace in traces:
+        if trace.get("mode") == "lines" and trace["line"]["width"]:
+            seen = np.pad(np.isfinite(trace["y"]), 1)
+            if (alone := seen[1:-1] & ~seen[:-2] & ~seen[2:]).any():
+                dots = {"mode": "markers", "marker": {"size": 7, "color": trace["line"]["color"]}}
+                yield (
+                    trace
+                    | dots
+                    | {
+                        "x": trace["x"][alone],
+                        "y": trace["y"][alone],
+                        "showlegend": False,
+                        "hoverinfo": "skip",
+                    }
+                )
 
 
 def points(series: pd.Series, name: str, colour: str, symbol: str, size: int = 11) -> list[Trace]:
@@ -95,10 +105,10 @@ def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layo
         # Around a single point, Plotly would count in milliseconds.
         time_axis["range"] = [pd.Timestamp(min(times)) + pd.Timedelta(days=days) for days in (-3, 3)]
     # Fixed ranges, so that a drag or a swipe on a phone cannot push the data out of view.
-    text = {"tickfont": {"size": 14}, "automargin": True, "fixedrange": True}
+    text = {"tickfont": {"size": 14}, "automargin": False, "fixedrange": True}
     shared = {
         "height": 380,
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+        "margin": {"l": 64, "r": 16, "t": 36, "b": 76},  # set, since fitting them redraws the chart
         "legend": {
             "orientation": "h",
             "x": 0,
@@ -114,7 +124,7 @@ def figure(traces: list[Trace], y_title: str, x_title: str | None = None, **layo
         "yaxis": {"title": {"text": y_title}, "hoverformat": ".3f", **text, **layout.pop("yaxis", {})},
     }
     undimmed = {"unselected": {"marker": {"opacity": 1}}}  # after a click
-    return go.Figure([trace | undimmed for trace in traces], shared | layout)
+    return go.Figure([trace | undimmed for trace in (*traces, *_lone_dots(traces))], shared | layout)
 
 
 def index_figure(traces: list[Trace], scale: Scale, **layout: Any) -> go.Figure:

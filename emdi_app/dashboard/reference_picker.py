@@ -64,7 +64,7 @@ def _choices(visit: Visit, ledgers_only: bool) -> dict[str, str]:
 
 def _own() -> Reference | None:
     # Imported here because the reader loads compiled code, which the bundled data does not need.
-    from emdi_app.dashboard.uploads import ask_columns, ask_option
+    from emdi_app.dashboard.questions import ask_columns, ask_option
     from emdi_core.files import NeedsOption
     from emdi_core.posts import ReadOptions, read_reference
 

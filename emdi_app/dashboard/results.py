@@ -18,7 +18,7 @@ from emdi_core.situation import Situation, build_board
 from emdi_core.sums.study import Study
 
 _SAMPLE_POSTS = 6
-_WARM_UP_SECONDS = 1.5  # until then the browser needs the processor
+_WARM_UP_SECONDS = 2  # until then the browser needs the processor
 _cached = st.cache_resource(
     show_spinner=False,
     max_entries=64,

@@ -38,10 +38,9 @@ def reset() -> None:
 
 
 def read_url() -> None:
-    """A URL other than the one last written is a link that was opened. A change of page leaves it empty."""
-    url = st.query_params.to_dict()
-    if "settings" not in st.session_state or (url and url != st.session_state.get("url")):
-        st.session_state["url"] = url
+    """Only when the session starts: later, the URL can lag behind a slider that is moving."""
+    if "settings" not in st.session_state:
+        url = st.query_params.to_dict()
         st.session_state["view"] = {name: url.get(name) for name in _VIEW}
         try:
             st.session_state["settings"] = Settings.from_text(url)
@@ -59,7 +58,6 @@ def speak() -> None:
 
 def write_url() -> None:
     url = {name: value for name, value in st.session_state["view"].items() if value} | settings().to_text()
-    st.session_state["url"] = url
     if url != st.query_params.to_dict():
         st.query_params.from_dict(url)
 

@@ -83,7 +83,6 @@ def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> No
     require_navigation()
     st.set_page_config(page_title=f"{say(PAGES[name][0])} · EMDI")
     visit = Visit(sources.chosen(), state.settings())
-    state.write_url()
     st.header(say(question), anchor=False)
     notices = st.container()
     try:
@@ -97,6 +96,7 @@ def show_page(name: str, question: Message, body: Callable[[Visit], None]) -> No
         show.problem(error.message)
         _ways_out(name, visit)
     _notices(notices, visit)
+    state.write_url()
     with st.sidebar:
         st.html(f"<style>{render('dashboard.css')}</style>{cookie_script()}", unsafe_allow_javascript=True)
         if visit.source == "study":

@@ -10,7 +10,7 @@ import streamlit as st
 
 from emdi_core.materials import Material
 from emdi_core.messages import Message, UserError
-from emdi_core.sums.manifest import is_study
+from emdi_core.sums.manifest import Manifest, is_study
 from emdi_core.sums.study import Study, scratch_folder
 
 if TYPE_CHECKING:
@@ -24,10 +24,19 @@ _COOKIE = "emdi_browser"
 _IDLE_SECONDS = 12 * 3600
 
 
+@dataclass(frozen=True)
+class Waiting:
+    """A file that is not loaded, why not, and the reading options that were given for it."""
+
+    file: "InputFile"
+    error: UserError
+    answers: dict[str, Any]
+
+
 @dataclass
 class Workspace:
     study: Study | None = None
-    waiting: dict[str, "tuple[InputFile, UserError]"] = field(default_factory=dict)  # refused files, by name
+    waiting: dict[str, Waiting] = field(default_factory=dict)  # by file name
     notes: list[Message] = field(default_factory=list)  # of the last upload
     reference: "InputFile | None" = None
     reference_answers: dict[str, Any] = field(default_factory=dict)  # its reading options
@@ -39,20 +48,19 @@ class Workspace:
     last_used: float = 0.0
     _scratch: Any = None
 
-    def add(self, files: "list[InputFile]", options: "ReadOptions", progress: "Progress") -> None:
-        """Good files join those already loaded; the others wait, with their reasons."""
+    def add(
+        self, files: "list[InputFile]", options: "ReadOptions", progress: "Progress"
+    ) -> dict[str, UserError]:
+        """Good files join those already loaded. Returns the others' names, with their reasons."""
         from emdi_core.sums.ingest import ingest
 
         self._scratch = self._scratch or scratch_folder()
         folder = Path(self._scratch.name)
         report = ingest(files, folder, options, progress=progress)
         self.notes = report.notes
-        for file in files:
-            self.waiting.pop(file.name, None)
-            if file.name in report.refused:
-                self.waiting[file.name] = (file, report.refused[file.name])
         if is_study(folder):
-            self.study = Study(folder, Study.open(folder).manifest, report, self._scratch)
+            self.study = Study(folder, Manifest.load(folder), report, self._scratch)
+        return report.refused
 
     def forget_uploads(self) -> None:
         if self._scratch:

@@ -2,11 +2,15 @@
 
 import pandas as pd
 
-from emdi_core.files import InputFile
+from emdi_core.files import InputFile, NeedsOption
 from emdi_core.files.blocks import Records, Rows
 from emdi_core.files.formats import Table
+from emdi_core.messages import UserError
 from emdi_core.posts.headers import first_header, guessed_header, top_rows
+from emdi_core.posts.names import COUNTS
 from emdi_core.posts.options import ReadOptions
+
+_COUNT = r"[\d,.]{1,9}[万wWkK]?\+?"
 
 
 def preview(file: InputFile, options: ReadOptions | None = None, rows: int = 5) -> pd.DataFrame:
@@ -20,6 +24,27 @@ def preview(file: InputFile, options: ReadOptions | None = None, rows: int = 5) 
         if not getattr(block, "sheet", ""):
             break
     return best.head(rows)
+
+
+def doubt_about_counts(file: InputFile, options: ReadOptions) -> NeedsOption | None:
+    """A question, if a count is missing while a column of numbers has no known name."""
+    try:
+        top = preview(file, options)
+    except UserError:
+        return None  # reading the file will say why
+    known = {options.field_of(name) for name in top}
+    if not {"time", "date"} & known or "text" not in known or known.issuperset(COUNTS):
+        return None
+    unknown = [name for name in top if not options.field_of(name)]
+    counted = [name for name in unknown if top[name].astype("str").str.fullmatch(_COUNT, na=False).any()]
+    if not counted:
+        return None
+    return NeedsOption(
+        "{file} has no known column for some of likes, shares and comments. Say whether these hold them: "
+        "{names}.",
+        file=file.name,
+        names=", ".join(counted),
+    ).about("columns")
 
 
 def _of_rows(rows: Rows, options: ReadOptions) -> pd.DataFrame:

@@ -104,7 +104,7 @@ class Feed:
             return "", None, False
         status = file.path.stat()
         return (
-            file_key(file.path, file.name),
+            _file_key(file.path, file.name),
             [status.st_size, status.st_mtime_ns],
             time.time() - status.st_mtime < _QUIET_SECONDS,
         )
@@ -124,7 +124,7 @@ class Feed:
             )
 
 
-def file_key(path: Path, name: str) -> str:
+def _file_key(path: Path, name: str) -> str:
     """The file's full path; for a member of an archive, followed by the member's name."""
     return f"{path.resolve()}{name.rpartition(path.name)[2]}"
 

@@ -16,14 +16,13 @@ from emdi_core.scores.scorer import Scorer
 from emdi_core.scores.sentiment import BUILT_IN, Sentiment
 from emdi_core.sums.account import ImportReport
 from emdi_core.sums.feed import Feed, Progress
-from emdi_core.sums.manifest import DATA, Manifest, is_study
+from emdi_core.sums.manifest import DATA, MANIFEST, Manifest, is_study
 from emdi_core.sums.merge import merge
 from emdi_core.sums.parts import Store
 from emdi_core.sums.study import Study, scratch_folder
 
-Source = (
-    str | Path | InputFile | tuple[str, bytes]
-)  # a file, a folder or a study; or an upload's name and content
+# A file, a folder or a study; or an upload's name and content.
+Source = str | Path | InputFile | tuple[str, bytes]
 
 _LOCK = "writer.lock"
 _OUR_FILE = re.compile(r"[a-z_]+-[0-9a-f]{32}\.parquet|pending\.json")
@@ -47,7 +46,7 @@ def read_posts(
     scratch = scratch_folder()
     folder = Path(scratch.name)
     scorer = Scorer(tuple(materials or load_materials()), _sentiment(sentiment or "characters"), find_need)
-    feed = Feed(_expand(sources, folder), options or ReadOptions(), progress)
+    feed = Feed(_expand(sources), options or ReadOptions(), progress)
     with _writing(folder):
         manifest = merge(replace(_blank(scorer), has_posts=keep_posts), feed, Store(folder / DATA), scorer)
         if feed.report.refused and not skip_refused:
@@ -71,7 +70,7 @@ def ingest(
     The materials, sentiment model and time zone default to the study's own, and must not differ from them.
     """
     folder, options = Path(study), options or ReadOptions()
-    inputs = _expand(sources, folder)
+    inputs = _expand(sources)
     with _writing(folder):
         before = Manifest.load(folder) if is_study(folder) else None
         own_model = before.model if before and before.model in BUILT_IN else "characters"
@@ -100,7 +99,7 @@ def _blank(scorer: Scorer) -> Manifest:
     return Manifest(scorer.materials, scorer.sentiment.name if scorer.sentiment else "", scorer.digests, {})
 
 
-def _expand(sources: Source | Sequence[Source], target: Path) -> list[InputFile | Study]:
+def _expand(sources: Source | Sequence[Source]) -> list[InputFile | Study]:
     is_upload = isinstance(sources, tuple) and isinstance(sources[-1], bytes)
     listed: Sequence = [sources] if isinstance(sources, str | Path | InputFile) or is_upload else sources
     given = [Path(source) if isinstance(source, str) else source for source in listed]
@@ -109,12 +108,12 @@ def _expand(sources: Source | Sequence[Source], target: Path) -> list[InputFile 
         source for source in given if not is_study(source) and not isinstance(source, InputFile)
     )
     # A study may be kept inside the crawler's folder; its own files are not posts.
-    folders = {
-        target.resolve(),
-        *(file.path.resolve().parent for file in files if file.path and is_study(file.path.parent)),
-    }
-    outside = [file for file in files if not file.path or folders.isdisjoint(file.path.resolve().parents)]
+    outside = [file for file in files if not (file.path and _belongs_to_study(file.path))]
     return [*(Study.open(source) for source in given if is_study(source)), *outside]
+
+
+def _belongs_to_study(path: Path) -> bool:
+    return path.name == MANIFEST or (path.parent.name == DATA and bool(_OUR_FILE.fullmatch(path.name)))
 
 
 def _require_posts(manifest: Manifest, report: ImportReport) -> None:

@@ -1,7 +1,6 @@
 """Adds a feed's posts to those already stored: one copy of each, and sums to match."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,20 +15,18 @@ from emdi_core.sums.manifest import Manifest
 from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.sums import Sums
 
+_DROPPED_ROWS_HELD = 500_000
 
+
+@dataclass
 class _Posts:
     """Stored parts followed by new ones, and the sums of them all."""
 
-    def __init__(
-        self, store: Store, stored: Iterable[Part], new: list[Part], sums: Sums, materials: list[str]
-    ) -> None:
-        self.store, self.stored, self.new, self.sums, self.materials = (
-            store,
-            list(stored),
-            new,
-            sums,
-            materials,
-        )
+    store: Store
+    stored: list[Part]
+    new: list[Part]
+    sums: Sums
+    materials: list[str]
 
     @property
     def parts(self) -> list[Part]:
@@ -42,7 +39,7 @@ class _Posts:
         for number, places in rows.groupby("part")["place"]:
             parts[number], dropped = self.store.without(self.parts[number], places.to_numpy())
             gone.append(dropped)
-            if sum(map(len, gone)) > 500_000 or number == rows["part"].max():
+            if sum(map(len, gone)) > _DROPPED_ROWS_HELD or number == rows["part"].max():
                 self.sums = Sums.total([self.sums], [Sums.of(pa.concat_tables(gone), self.materials)])
                 gone = []
         first_new = len(self.stored)
@@ -54,7 +51,7 @@ def merge(manifest: Manifest, feed: Feed, store: Store, scorer: Scorer) -> Manif
     new, sums = write_parts(feed, store, scorer, manifest.has_posts)
     if manifest.tables:
         sums = Sums.total([Sums.read(store, manifest.tables), sums])
-    posts = _Posts(store, manifest.parts, new, sums, [material.name for material in manifest.materials])
+    posts = _Posts(store, list(manifest.parts), new, sums, [material.name for material in manifest.materials])
     _drop_disallowed(posts, feed)
     report = feed.report
     for find_copies in (copies_of_one_key, copies_without_id) if posts.new else ():

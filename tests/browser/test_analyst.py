@@ -74,13 +74,19 @@ def test_a_file_that_needs_help_is_asked_about_and_what_was_loaded_stays(visit, 
     visitor.pick("Text", "**说了啥**")
     visitor.click("Read again")
     expect(visitor.main).to_contain_text("14 posts were collected")
+    hearts = daily_posts([1], start="2020-02-05", likes=777).rename(columns={"likes": "hearts"})
+    visitor.upload([written(hearts, tmp_path / "hearts.csv")], until="Say whether these hold them: hearts")
+    visitor.pick("Likes", "hearts")
+    visitor.click("Read again")
+    expect(visitor.main).to_contain_text("15 posts were collected")
+    assert "Some files have no column" not in visitor.text
     (tmp_path / "photo.png").write_bytes(bytes(range(256)) * 9)
     visitor.upload([tmp_path / "photo.png"], until="Leave these files out")
-    assert "14 posts were collected" in visitor.text
+    assert "15 posts were collected" in visitor.text
 
     visitor.unfold("Keep or share this data")
     zipfile.ZipFile(io.BytesIO(visitor.download("Save as a study"))).extractall(tmp_path)
-    assert Study.open(tmp_path / "study").rows.kept == 14
+    assert Study.open(tmp_path / "study").rows.kept == 15
     visitor.click("Remove my upload")
     assert "59,910 posts" in visitor.text
 
