@@ -54,11 +54,20 @@ def action_ms(act: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
+def cold_start_ms(browser: object, study: list[str]) -> float:
+    """From typing the command, in a browser that is open and has nothing cached."""
+    visitor, start = Visitor(browser, ""), time.perf_counter()
+    with server(*study) as (address, _):
+        visitor.open(address)
+        elapsed = time.perf_counter() - start
+    visitor.context.close()
+    return 1000 * elapsed
+
+
 def measure(browser: object, study: list[str]) -> dict[str, float]:
-    found, start = {}, time.perf_counter()
+    found = {"Cold start to the first chart": median(cold_start_ms(browser, study) for _ in range(3))}
     with server(*study) as (address, _):
         visitor = Visitor(browser, address).open()
-        found["Cold start to the first chart"] = 1000 * (time.perf_counter() - start)
         visitor.page.wait_for_timeout(5000)  # a reader's first look
         for page in (
             "Comparison",
@@ -93,6 +102,7 @@ def measure(browser: object, study: list[str]) -> dict[str, float]:
         found["Overview at new weights"] = action_ms(lambda: visitor.go("Overview"))
         visitor.click("Replay a past day")
         found["Replay slider on the Overview"] = slider_ms(visitor, "Today", CURVES)
+    visitor.context.close()
     return found
 
 
@@ -100,7 +110,9 @@ def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         with server(script="benchmarks/bare_page.py") as (address, _):
-            floor = slider_ms(Visitor(browser, address).open(), "α", CURVES)
+            visitor = Visitor(browser, address).open()
+            floor = slider_ms(visitor, "α", CURVES)
+            visitor.context.close()
         columns = {"Demo": measure(browser, [])}
         if sys.argv[1:]:
             columns["Study"] = measure(browser, sys.argv[1:])

@@ -10,7 +10,7 @@ from emdi_app.bundle import ROOT, STUDY_VARIABLE
 from emdi_core.messages import UserError
 from emdi_core.sums.study import Study
 
-_FIRST_PAGE_NEEDS = ("scipy.special", "emdi_app.charts.demand", "emdi_app.markup", "plotly.graph_objs.layout")
+_FIRST_PAGE_NEEDS = ("scipy.special", "emdi_app.charts.demand", "emdi_app.markup")
 
 
 def app(args: Namespace) -> None:

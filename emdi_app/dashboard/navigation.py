@@ -35,7 +35,7 @@ def page(name: str) -> StreamlitPage:
 
 def navigation() -> StreamlitPage:
     # Without an icon of its own first, the browser would fetch the page's icon from Google.
-    st.set_page_config(page_icon="📦", layout="wide")
+    st.set_page_config(page_icon=str(ROOT / "static" / "icon.svg"), layout="wide")
     state.read_url()
     st.session_state["navigation_shown"] = True
     # The first page lives at /, and should also answer to its name.
