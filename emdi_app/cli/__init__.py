@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from emdi_app.cli.parser import build_parser
+from emdi_app.cli.terminal import note
+from emdi_app.translations import language, say
 from emdi_core.messages import UserError
 
 USER_MISTAKE = 2
@@ -18,15 +20,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     args = build_parser().parse_args(arguments)
-    # Imported late, so that a command loads only the libraries that it uses.
-    from emdi_app.cli.console import note
-    from emdi_app.translations import language, say
-
     language.set(args.language)
     # Leaving by an exception lets temporary folders be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     args.refused = []  # files left out, while the others gave a result
     try:
+        # Imported late, so that a command loads only the libraries that it uses.
         getattr(import_module(f"emdi_app.cli.{args.module}"), args.command)(args)
         sys.stdout.flush()
     except UserError as error:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from emdi_app import tables
-from emdi_app.cli.console import show, show_json
 from emdi_app.cli.inputs import index_of, reference_of
+from emdi_app.cli.output import show, show_json
 from emdi_app.cli.results import about
 from emdi_app.findings import agreement, orders
 from emdi_app.references import Stock, plan_for

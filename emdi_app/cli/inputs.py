@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from emdi_app.bundle import DEMO
-from emdi_app.cli.console import ProgressNotes, note
+from emdi_app.cli.terminal import ProgressNotes, note
 from emdi_app.findings import data
 from emdi_app.translations import say, t
 from emdi_core.index.demand import DemandIndex, build_index

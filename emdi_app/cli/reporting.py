@@ -5,8 +5,8 @@ from argparse import Namespace
 from emdi_app import references
 from emdi_app.brief import Brief
 from emdi_app.cli.checks import stock_of
-from emdi_app.cli.console import note
 from emdi_app.cli.inputs import index_of, reference_of, refuse_to_overwrite_input
+from emdi_app.cli.terminal import note
 from emdi_app.command_line import options_text
 from emdi_app.translations import t
 from emdi_core.messages import UserError

@@ -4,8 +4,8 @@ from argparse import Namespace
 from typing import Any
 
 from emdi_app import tables
-from emdi_app.cli.console import show, show_json
 from emdi_app.cli.inputs import index_of
+from emdi_app.cli.output import show, show_json
 from emdi_app.findings import forecasts, situation
 from emdi_app.spreadsheets import csv_text
 from emdi_app.translations import say, t

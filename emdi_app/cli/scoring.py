@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import pandas as pd
 import pyarrow as pa
 
-from emdi_app.cli.console import note, show
 from emdi_app.cli.inputs import materials_of, options_of, refuse_to_overwrite_input
+from emdi_app.cli.output import show
+from emdi_app.cli.terminal import note
 from emdi_app.spreadsheets import csv_text
 from emdi_app.translations import say, t
 from emdi_core.files import find_files

@@ -6,16 +6,16 @@ import threading
 from argparse import Namespace
 from importlib import import_module
 
+import emdi_core
 from emdi_app.bundle import ROOT, STUDY_VARIABLE
 from emdi_core.messages import UserError
-from emdi_core.sums.study import Study
 
-_FIRST_PAGE_NEEDS = ("scipy.special", "emdi_app.charts.demand", "emdi_app.markup")
+_FIRST_PAGE_NEEDS = ("pandas", "scipy.special", "emdi_app.charts.demand", "emdi_app.markup")
 
 
 def app(args: Namespace) -> None:
     if args.study:
-        Study.open(args.study)
+        emdi_core.Study.open(args.study)
         os.environ[STUDY_VARIABLE] = str(args.study.resolve())
     try:
         family = socket.AF_INET6 if ":" in args.host else socket.AF_INET
@@ -30,6 +30,8 @@ def app(args: Namespace) -> None:
     from streamlit.web.cli import main
 
     # While the browser loads its scripts, the server has time to load the first page's.
-    threading.Thread(target=lambda: [import_module(name) for name in _FIRST_PAGE_NEEDS], daemon=True).start()
+    preload = threading.Timer(0.3, lambda: [import_module(name) for name in _FIRST_PAGE_NEEDS])
+    preload.daemon = True
+    preload.start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
     main(["run", str(ROOT / "app.py"), "--server.address", args.host, "--server.port", str(args.port)])

@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 import emdi_core
-from emdi_app.cli.console import ProgressNotes, note, show
 from emdi_app.cli.inputs import materials_of, note_files, options_of, sources_of, study_of
+from emdi_app.cli.output import show
+from emdi_app.cli.terminal import ProgressNotes, note
 from emdi_app.drill import drill_file, ledger_file
 from emdi_app.findings import data
 from emdi_app.spreadsheets import csv_text

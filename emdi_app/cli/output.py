@@ -1,9 +1,6 @@
-"""Writing to the terminal."""
+"""Results as text or JSON, on standard output."""
 
 import json
-import re
-import sys
-import time
 import unicodedata
 from dataclasses import fields, is_dataclass
 from datetime import date
@@ -12,36 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emdi_app.translations import say, t
+from emdi_app.cli.terminal import printable
+from emdi_app.translations import say
 from emdi_core.messages import Message
-
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a post or a file name must not drive the terminal
-
-
-def note(*sentences: str) -> None:
-    for sentence in sentences:
-        print(_CONTROL.sub(" ", sentence), file=sys.stderr)
 
 
 def show(*blocks: str | pd.DataFrame) -> None:
     for block in blocks:
-        print(_CONTROL.sub(" ", block if isinstance(block, str) else f"\n{_aligned(block)}\n"))
+        print(printable(block if isinstance(block, str) else f"\n{_aligned(block)}\n"))
 
 
 def show_json(result: Any) -> None:
     print(json.dumps(_plain(result), indent=2, ensure_ascii=False, allow_nan=False))
-
-
-class ProgressNotes:
-    """A line every few seconds, so that short runs are silent."""
-
-    def __init__(self) -> None:
-        self._last = time.monotonic()
-
-    def __call__(self, share: float, posts: int) -> None:
-        if time.monotonic() - self._last > 5:
-            self._last = time.monotonic()
-            note(t("{posts:,} rows read ({share:.0%})", posts=posts, share=share))
 
 
 def _aligned(table: pd.DataFrame) -> str:
