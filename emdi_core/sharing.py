@@ -12,9 +12,8 @@ import pyarrow as pa
 
 from emdi_core.evidence.words import PERIOD_SAMPLE, Words, words_in
 from emdi_core.masking import mask
-from emdi_core.messages import UserError
 from emdi_core.segmenter import FIELD_WORDS, segmenter
-from emdi_core.sums.manifest import DATA, Manifest
+from emdi_core.sums.manifest import DATA, Manifest, occupied
 from emdi_core.sums.parts import Part, Store
 from emdi_core.sums.study import Study
 from emdi_core.sums.sums import ANY
@@ -55,9 +54,7 @@ def export_study(study: Study, folder: str | Path, credit: str = "") -> None:
 
 def _empty_store(folder: Path) -> Store:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise UserError(
-            "{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder)
-        )
+        raise occupied(folder)
     (folder / DATA).mkdir(parents=True)
     return Store(folder / DATA)
 

@@ -65,14 +65,15 @@ def study_of(args: Namespace, keep_posts: bool = False, find_need: bool = True) 
     else:
         from emdi_core.sums.ingest import read_posts
 
-        spared = {"keep_posts": keep_posts, "find_need": find_need, "skip_refused": True}
         study = read_posts(
             sources,
             options_of(args),
             materials=materials,
             sentiment=args.sentiment,
             progress=ProgressNotes(),
-            **spared,
+            keep_posts=keep_posts,
+            find_need=find_need,
+            skip_refused=True,
         )
         note_files(args, study.report or ImportReport())
     note(*([data.simulated()] if study.manifest.simulated else []), *data.import_notes(study))

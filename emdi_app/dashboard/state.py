@@ -38,7 +38,7 @@ def reset() -> None:
 
 
 def read_url() -> None:
-    """Only when the session starts: later, the URL can lag behind a slider that is moving."""
+    """Settings come from the URL only when the session starts: later it can lag behind a moving slider."""
     if "settings" not in st.session_state:
         url = st.query_params.to_dict()
         st.session_state["view"] = {name: url.get(name) for name in _VIEW}
@@ -47,11 +47,7 @@ def read_url() -> None:
         except UserError as error:
             st.session_state["complaint"] = error.message
             reset()
-    speak()
-
-
-def speak() -> None:
-    """Streamlit runs each rerun of a page or a fragment in a new thread, which starts in English."""
+    # Each rerun has a new thread, which starts in English.
     code = view("language") or (st.context.locale or "en")[:2]
     language.set(code if code in LANGUAGES else "en")
 

@@ -16,7 +16,7 @@ from emdi_core.scores.scorer import Scorer
 from emdi_core.scores.sentiment import BUILT_IN, Sentiment
 from emdi_core.sums.account import ImportReport
 from emdi_core.sums.feed import Feed, Progress
-from emdi_core.sums.manifest import DATA, MANIFEST, Manifest, is_study
+from emdi_core.sums.manifest import DATA, MANIFEST, Manifest, is_study, occupied
 from emdi_core.sums.merge import merge
 from emdi_core.sums.parts import Store
 from emdi_core.sums.study import Study, scratch_folder
@@ -158,9 +158,7 @@ def _writing(folder: Path) -> Iterator[None]:
     """One writer at a time. Files that no manifest names are cleared away."""
     try:
         if not is_study(folder) and folder.exists() and {p.name for p in folder.iterdir()} - {DATA, _LOCK}:
-            raise UserError(
-                "{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder)
-            )
+            raise occupied(folder)
         (folder / DATA).mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, blocking=False):
             before = _clear_unused(folder, set())

@@ -88,3 +88,9 @@ def damaged(folder: Path) -> UserError:
         "The study {folder} is damaged. Restore it from a copy, or ingest its files into a new folder.",
         folder=str(folder),
     )
+
+
+def occupied(folder: Path) -> UserError:
+    return UserError(
+        "{folder} holds other files. Give a new or empty folder for the study.", folder=str(folder)
+    )
